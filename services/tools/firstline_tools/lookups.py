@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from firstline.runtime.mongo import Record
 from firstline_tools.customers import CUSTOMER
+from firstline_tools.money import shown_as
 from firstline_tools.settings import ToolsSettings
 from firstline_tools.tool import Found, Tool
 from firstline_tools.wording import say
@@ -92,6 +93,6 @@ def _order_sentences(order: Record, details: Iterable[str]) -> str:
     words = {
         **order,
         "status": str(order.get("status", "?")).replace("_", " "),
-        "total": f"{order.get('total')} {order.get('currency', '')}".strip(),
+        "total": f"{shown_as('total', order.get('total'))} {order.get('currency', '')}".strip(),
     }
     return " ".join(say(field, **words) for field in ("order_ref", *details) if field in order)

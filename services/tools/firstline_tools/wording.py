@@ -8,6 +8,7 @@ from typing import Any
 from firstline.catalogues import DEFAULT_LANGUAGE, Voice
 from firstline.text.markdown import inert
 from firstline_tools.fields import PLACEHOLDER, as_text, pick
+from firstline_tools.money import shown_as
 from firstline_tools.tool import LANGUAGE, Template
 
 _REWORDED: ContextVar[Mapping[str, str]] = ContextVar("reworded")
@@ -42,7 +43,8 @@ def render(template: Template, values: Mapping[str, Any], *, links: bool = False
     def shown(match: re.Match[str]) -> str:
         value = pick(values, match[1])
         is_link = links and match[1].lower().endswith("url") and _LINK.fullmatch(str(value))
-        return f"<{value}>" if is_link else inert(as_text(value))
+        before, after = match.string[: match.start()], match.string[match.end() :]
+        return f"<{value}>" if is_link else inert(shown_as(match[1], value, before, after))
 
     sentences = _SENTENCE_END.split(in_language(template))
     whole = (text for text in sentences if all(pick(values, path) is not None for path in PLACEHOLDER.findall(text)))
@@ -51,5 +53,5 @@ def render(template: Template, values: Mapping[str, Any], *, links: bool = False
 
 def listed(values: Mapping[str, Any]) -> str:
     """Returns a Markdown list with a line for each value and its name."""
-    labelled = ((re.sub("[_.]", " ", name).capitalize(), value) for name, value in values.items())
-    return "\n".join(f"- {inert(as_text(label))}: {inert(as_text(value))}" for label, value in labelled)
+    labelled = ((re.sub("[_.]", " ", name).capitalize(), shown_as(name, value)) for name, value in values.items())
+    return "\n".join(f"- {inert(label)}: {inert(text)}" for label, text in labelled)
