@@ -58,13 +58,13 @@ async def test_a_mailed_link_opens_its_conversation_once_its_owner_has_signed_in
     assert chat.page.url == f"{shop.url}/"
 
 
-async def test_a_guest_who_is_handed_off_can_leave_an_address(widget, guest):
+async def test_a_guest_who_is_handed_off_can_leave_an_address_and_is_promised_no_mail(widget, guest):
     chat = await widget(guest)
     await chat.press("Talk to a person")
     await chat.lose_response("SetContactEmail")
     await chat.page.get_by_label("Your email address").fill("kim@example.org")
     await chat.press("Save")
-    await chat.sees("we will send it to kim@example.org")
+    await chat.sees("Our team can reach you at kim@example.org.")
     assert [each.wants_email for each in await guest.conversations()] == [False]
 
 

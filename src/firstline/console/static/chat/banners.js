@@ -36,7 +36,8 @@ export function Banners({ store, words, pressing }) {
 }
 
 /**
- * Asks a guest who was handed off where a reply can reach them.
+ * Asks a guest who was handed off where the team can reach them. It promises no mail, since a deployment may have
+ * no mail server.
  * @param {Props} props
  */
 export function EmailForm({ store, words }) {
