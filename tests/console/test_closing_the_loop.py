@@ -7,7 +7,7 @@ from playwright.async_api import expect
 
 from firstline.v1 import knowledge_pb2 as pb
 from firstline.v1.conversation_pb2 import SubmitFeedbackRequest
-from firstline.v1.insight_pb2 import GetReportRequest
+from firstline.v1.insight_pb2 import GetReportRequest, ListKnowledgeGapsRequest
 from firstline.v1.playbook_pb2 import ApplyPlaybookRequest, GetPlaybookRequest
 from firstline.v1.retriever_pb2 import CORPUS_ARTICLES
 from firstline.v1.source_pb2 import BeginSyncRequest, SaveSyncRequest
@@ -61,6 +61,7 @@ async def test_a_gap_becomes_an_article_that_is_tried_first_and_published_once(l
     assert "cowries" in (await company.talk(None).reply(question)).text
     found = await company.admin.knowledge.ListDocuments(pb.ListDocumentsRequest(corpus=CORPUS_ARTICLES, search="llama"))
     assert len(found.documents) == 1
+    assert "seashells" not in str(await company.admin.insight.ListKnowledgeGaps(ListKnowledgeGapsRequest()))
 
     await lee.press("Withdraw")
     await lee.press("Withdraw it")
@@ -91,6 +92,7 @@ async def test_a_not_solved_becomes_a_fixed_reply_which_is_rolled_back(lead, com
     await expect(lee.trial).to_contain_text("50 pebbles")
     await lee.choose("An example for a topic")
     await lee.fill("When a customer writes", "Can I give Fernway as a present?")
+    await expect(lee.page.get_by_label("It is about").locator("option[value=billing_dispute]")).to_have_count(1)
     await lee.page.get_by_label("It is about").select_option("gift_vouchers")
     await lee.press("Add to the draft")
     await expect(lee.page.get_by_label("Playbook, as YAML")).to_have_value(re.compile("Keep this.*present", re.DOTALL))
@@ -200,3 +202,11 @@ async def test_insight_draws_each_day_says_what_has_expired_and_refreshes_after_
     await expect(figure).to_have_text(str(before + 1))
     await lee.page.get_by_role("link", name=re.compile("Billing dispute|Refund request")).first.click()
     await expect(lee.queue).to_contain_text("refund")
+
+
+async def test_the_widget_gives_a_reply_the_playbooks_name_for_the_agent(widget, customer, company, apply):
+    await apply("agent: Wren\n")
+    chat = await widget(customer)
+    await expect((await chat.ask("Do you support SAML SSO?")).locator(".byline bdi")).to_have_text("Wren")
+    events = [event async for event in company.talk().client.chat("Hello")]
+    assert events[0].accepted.agent == "Wren"

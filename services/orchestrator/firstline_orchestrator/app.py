@@ -32,6 +32,7 @@ from firstline_orchestrator.servicers.insight import InsightServicer
 from firstline_orchestrator.servicers.playbooks import PlaybookServicer
 from firstline_orchestrator.settings import OrchestratorSettings
 from firstline_orchestrator.turn.agent import Agent
+from firstline_orchestrator.turn.mended_gaps import MendedGaps
 from firstline_orchestrator.turn.rehearsal import Rehearsals
 from firstline_orchestrator.turn.suggestion import Suggestions
 from firstline_orchestrator.turn.turn_store import TurnStore
@@ -72,7 +73,8 @@ async def open_orchestrator(settings: OrchestratorSettings) -> AsyncIterator[Run
         approvals = Approvals(store, lifecycle, peers)
         handoffs = HandoffServicer(store, desk, resolutions, approvals, suggestions, transcripts)
         playbook = PlaybookServicer(playbooks, Rehearsals(agent, peers, verifier, settings).rehearse, settings.ladder)
-        insight = InsightServicer(store, peers, limits, settings)
+        mended = MendedGaps(store, playbooks, Agent(peers, None, limits), peers, settings)
+        insight = InsightServicer(store, peers, mended, limits, settings)
         yield Running(
             {
                 conversation_pb2.DESCRIPTOR.services_by_name["ConversationService"]: conversations,

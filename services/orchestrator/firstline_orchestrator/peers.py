@@ -19,9 +19,16 @@ from firstline.v1.condenser_pb2 import (
     TopicSet,
 )
 from firstline.v1.condenser_pb2_grpc import CondenserServiceStub
-from firstline.v1.knowledge_pb2 import Document, GetDocumentRequest, Ticket, UpsertDocumentsRequest, UpsertResult
+from firstline.v1.knowledge_pb2 import (
+    Document,
+    GetDocumentRequest,
+    GetDocumentResponse,
+    Ticket,
+    UpsertDocumentsRequest,
+    UpsertResult,
+)
 from firstline.v1.knowledge_pb2_grpc import KnowledgeServiceStub
-from firstline.v1.retriever_pb2 import CORPUS_TICKETS, RetrieveRequest, RetrieveResponse
+from firstline.v1.retriever_pb2 import CORPUS_TICKETS, Corpus, RetrieveRequest, RetrieveResponse
 from firstline.v1.retriever_pb2_grpc import RetrieverServiceStub
 from firstline.v1.tools_pb2 import (
     Action,
@@ -98,8 +105,11 @@ class Peers:
         return (await self._retriever.call(self._knowledge.UpsertDocuments, request, timeout=UNHURRIED)).results[0]
 
     async def saved_ticket(self, ticket_id: str) -> Ticket:
-        request = GetDocumentRequest(corpus=CORPUS_TICKETS, id=ticket_id)
-        return (await self._retriever.call(self._knowledge.GetDocument, request)).document.ticket
+        return (await self.document(CORPUS_TICKETS, ticket_id)).document.ticket
+
+    async def document(self, corpus: Corpus.ValueType, document_id: str) -> GetDocumentResponse:
+        request = GetDocumentRequest(corpus=corpus, id=document_id)
+        return await self._retriever.call(self._knowledge.GetDocument, request)
 
     # The tools service alone is shown the customer's token.
 

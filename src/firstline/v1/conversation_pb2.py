@@ -28,7 +28,7 @@ from firstline.v1 import common_pb2 as firstline_dot_v1_dot_common__pb2
 from firstline.v1 import transcript_pb2 as firstline_dot_v1_dot_transcript__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66irstline/v1/conversation.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\x1a\x1d\x66irstline/v1/transcript.proto\"\x9c\x01\n\x0b\x43hatRequest\x12M\n\x07message\x18\x01 \x01(\tB<\xbaH9r\x03\x18\xc0>\xba\x01\x31\n\tnot_blank\x12\x11must not be empty\x1a\x11this.trim() != \'\'\x12 \n\x0f\x63onversation_id\x18\x02 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x1c\n\nrequest_id\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\x80\x01\"\xd2\x01\n\x0c\x43hatResponse\x12.\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.ChatAcceptedH\x00\x12$\n\x05stage\x18\x02 \x01(\x0e\x32\x13.firstline.v1.StageH\x00\x12\x0f\n\x05\x64\x65lta\x18\x03 \x01(\tH\x00\x12&\n\x04\x64one\x18\x04 \x01(\x0b\x32\x16.firstline.v1.ChatDoneH\x00\x12*\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x19.firstline.v1.StreamErrorH\x00\x42\x07\n\x05\x65vent\"O\n\x0c\x43hatAccepted\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12&\n\x07message\x18\x02 \x01(\x0b\x32\x15.firstline.v1.Message\"v\n\x08\x43hatDone\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x15.firstline.v1.Message\x12+\n\x07handoff\x18\x03 \x01(\x0b\x32\x1a.firstline.v1.HandoffState\"W\n\x15RequestHandoffRequest\x12 \n\x0f\x63onversation_id\x18\x01 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x1c\n\nrequest_id\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\x80\x01\"J\n\x16RequestHandoffResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"<\n\x16WithdrawHandoffRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\"K\n\x17WithdrawHandoffResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"W\n\x18ListConversationsRequest\x12\x1d\n\tpage_size\x18\x01 \x01(\x05\x42\n\xbaH\x07\x1a\x05\x18\xc8\x01(\x00\x12\x1c\n\npage_token\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\"g\n\x19ListConversationsResponse\x12\x31\n\rconversations\x18\x01 \x03(\x0b\x32\x1a.firstline.v1.Conversation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"w\n\x16GetConversationRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1a\n\tafter_seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\x12\x1d\n\tpage_size\x18\x03 \x01(\x05\x42\n\xbaH\x07\x1a\x05\x18\xc8\x01(\x00\"t\n\x17GetConversationResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\x12\'\n\x08messages\x18\x02 \x03(\x0b\x32\x15.firstline.v1.Message\"Z\n\x18WatchConversationRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1a\n\tafter_seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\xac\x01\n\x19WatchConversationResponse\x12\x31\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x1f.firstline.v1.ConversationEventH\x00\x12\'\n\x04\x64one\x18\x02 \x01(\x0b\x32\x17.firstline.v1.WatchDoneH\x00\x12*\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x19.firstline.v1.StreamErrorH\x00\x42\x07\n\x05\x65vent\"\x98\x01\n\x15SubmitFeedbackRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1d\n\x08resolved\x18\x02 \x01(\x08\x42\x06\xbaH\x03\xc8\x01\x01H\x00\x88\x01\x01\x12\x19\n\x07\x63omment\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x14\n\x03seq\x18\x04 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\x42\x0b\n\t_resolved\">\n\x16SubmitFeedbackResponse\x12$\n\x04turn\x18\x01 \x01(\x0b\x32\x16.firstline.v1.ChatDone\"K\n\x0fMarkReadRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x14\n\x03seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\x12\n\x10MarkReadResponse\"\xad\x01\n\x16SetContactEmailRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12o\n\x05\x65mail\x18\x02 \x01(\tB`\xbaH]r\x05\x18\xfe\x01`\x01\xba\x01S\n\x0cwhole_domain\x12(must end in a domain such as example.com\x1a\x19this.matches(\'@.+[.].+$\')\"K\n\x17SetContactEmailResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"`\n\x18\x41\x64optConversationRequest\x12 \n\x0f\x63onversation_id\x18\x01 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\"\n\x0bguest_token\x18\x02 \x01(\tB\r\x80\x01\x01\xbaH\x07r\x05\x10\x01\x18\x80@\"M\n\x19\x41\x64optConversationResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation*u\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x17\n\x13STAGE_UNDERSTANDING\x10\x01\x12\x13\n\x0fSTAGE_SEARCHING\x10\x02\x12\x14\n\x10STAGE_LOOKING_UP\x10\x03\x12\x11\n\rSTAGE_WRITING\x10\x04\x32\xa8\x08\n\x13\x43onversationService\x12I\n\x04\x43hat\x12\x19.firstline.v1.ChatRequest\x1a\x1a.firstline.v1.ChatResponse\"\x08\xea\xe0\x18\x04\x63hat0\x01\x12\x65\n\x0eRequestHandoff\x12#.firstline.v1.RequestHandoffRequest\x1a$.firstline.v1.RequestHandoffResponse\"\x08\xea\xe0\x18\x04\x63hat\x12h\n\x0fWithdrawHandoff\x12$.firstline.v1.WithdrawHandoffRequest\x1a%.firstline.v1.WithdrawHandoffResponse\"\x08\xea\xe0\x18\x04\x63hat\x12q\n\x11ListConversations\x12&.firstline.v1.ListConversationsRequest\x1a\'.firstline.v1.ListConversationsResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat\x12k\n\x0fGetConversation\x12$.firstline.v1.GetConversationRequest\x1a%.firstline.v1.GetConversationResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat\x12s\n\x11WatchConversation\x12&.firstline.v1.WatchConversationRequest\x1a\'.firstline.v1.WatchConversationResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat0\x01\x12h\n\x0eSubmitFeedback\x12#.firstline.v1.SubmitFeedbackRequest\x1a$.firstline.v1.SubmitFeedbackResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12V\n\x08MarkRead\x12\x1d.firstline.v1.MarkReadRequest\x1a\x1e.firstline.v1.MarkReadResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12k\n\x0fSetContactEmail\x12$.firstline.v1.SetContactEmailRequest\x1a%.firstline.v1.SetContactEmailResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12q\n\x11\x41\x64optConversation\x12&.firstline.v1.AdoptConversationRequest\x1a\'.firstline.v1.AdoptConversationResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hatb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1f\x66irstline/v1/conversation.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\x1a\x1d\x66irstline/v1/transcript.proto\"\x9c\x01\n\x0b\x43hatRequest\x12M\n\x07message\x18\x01 \x01(\tB<\xbaH9r\x03\x18\xc0>\xba\x01\x31\n\tnot_blank\x12\x11must not be empty\x1a\x11this.trim() != \'\'\x12 \n\x0f\x63onversation_id\x18\x02 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x1c\n\nrequest_id\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\x80\x01\"\xd2\x01\n\x0c\x43hatResponse\x12.\n\x08\x61\x63\x63\x65pted\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.ChatAcceptedH\x00\x12$\n\x05stage\x18\x02 \x01(\x0e\x32\x13.firstline.v1.StageH\x00\x12\x0f\n\x05\x64\x65lta\x18\x03 \x01(\tH\x00\x12&\n\x04\x64one\x18\x04 \x01(\x0b\x32\x16.firstline.v1.ChatDoneH\x00\x12*\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x19.firstline.v1.StreamErrorH\x00\x42\x07\n\x05\x65vent\"^\n\x0c\x43hatAccepted\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12&\n\x07message\x18\x02 \x01(\x0b\x32\x15.firstline.v1.Message\x12\r\n\x05\x61gent\x18\x03 \x01(\t\"v\n\x08\x43hatDone\x12\x17\n\x0f\x63onversation_id\x18\x01 \x01(\t\x12$\n\x05reply\x18\x02 \x01(\x0b\x32\x15.firstline.v1.Message\x12+\n\x07handoff\x18\x03 \x01(\x0b\x32\x1a.firstline.v1.HandoffState\"W\n\x15RequestHandoffRequest\x12 \n\x0f\x63onversation_id\x18\x01 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x1c\n\nrequest_id\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\x80\x01\"J\n\x16RequestHandoffResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"<\n\x16WithdrawHandoffRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\"K\n\x17WithdrawHandoffResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"W\n\x18ListConversationsRequest\x12\x1d\n\tpage_size\x18\x01 \x01(\x05\x42\n\xbaH\x07\x1a\x05\x18\xc8\x01(\x00\x12\x1c\n\npage_token\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\"g\n\x19ListConversationsResponse\x12\x31\n\rconversations\x18\x01 \x03(\x0b\x32\x1a.firstline.v1.Conversation\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"w\n\x16GetConversationRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1a\n\tafter_seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\x12\x1d\n\tpage_size\x18\x03 \x01(\x05\x42\n\xbaH\x07\x1a\x05\x18\xc8\x01(\x00\"t\n\x17GetConversationResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\x12\'\n\x08messages\x18\x02 \x03(\x0b\x32\x15.firstline.v1.Message\"Z\n\x18WatchConversationRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1a\n\tafter_seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\xac\x01\n\x19WatchConversationResponse\x12\x31\n\x06\x63hange\x18\x01 \x01(\x0b\x32\x1f.firstline.v1.ConversationEventH\x00\x12\'\n\x04\x64one\x18\x02 \x01(\x0b\x32\x17.firstline.v1.WatchDoneH\x00\x12*\n\x05\x65rror\x18\x03 \x01(\x0b\x32\x19.firstline.v1.StreamErrorH\x00\x42\x07\n\x05\x65vent\"\x98\x01\n\x15SubmitFeedbackRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x1d\n\x08resolved\x18\x02 \x01(\x08\x42\x06\xbaH\x03\xc8\x01\x01H\x00\x88\x01\x01\x12\x19\n\x07\x63omment\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x14\n\x03seq\x18\x04 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\x42\x0b\n\t_resolved\">\n\x16SubmitFeedbackResponse\x12$\n\x04turn\x18\x01 \x01(\x0b\x32\x16.firstline.v1.ChatDone\"K\n\x0fMarkReadRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12\x14\n\x03seq\x18\x02 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\x12\n\x10MarkReadResponse\"\xad\x01\n\x16SetContactEmailRequest\x12\"\n\x0f\x63onversation_id\x18\x01 \x01(\tB\t\xbaH\x06r\x04\x10\x01\x18@\x12o\n\x05\x65mail\x18\x02 \x01(\tB`\xbaH]r\x05\x18\xfe\x01`\x01\xba\x01S\n\x0cwhole_domain\x12(must end in a domain such as example.com\x1a\x19this.matches(\'@.+[.].+$\')\"K\n\x17SetContactEmailResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation\"`\n\x18\x41\x64optConversationRequest\x12 \n\x0f\x63onversation_id\x18\x01 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\"\n\x0bguest_token\x18\x02 \x01(\tB\r\x80\x01\x01\xbaH\x07r\x05\x10\x01\x18\x80@\"M\n\x19\x41\x64optConversationResponse\x12\x30\n\x0c\x63onversation\x18\x01 \x01(\x0b\x32\x1a.firstline.v1.Conversation*u\n\x05Stage\x12\x15\n\x11STAGE_UNSPECIFIED\x10\x00\x12\x17\n\x13STAGE_UNDERSTANDING\x10\x01\x12\x13\n\x0fSTAGE_SEARCHING\x10\x02\x12\x14\n\x10STAGE_LOOKING_UP\x10\x03\x12\x11\n\rSTAGE_WRITING\x10\x04\x32\xa8\x08\n\x13\x43onversationService\x12I\n\x04\x43hat\x12\x19.firstline.v1.ChatRequest\x1a\x1a.firstline.v1.ChatResponse\"\x08\xea\xe0\x18\x04\x63hat0\x01\x12\x65\n\x0eRequestHandoff\x12#.firstline.v1.RequestHandoffRequest\x1a$.firstline.v1.RequestHandoffResponse\"\x08\xea\xe0\x18\x04\x63hat\x12h\n\x0fWithdrawHandoff\x12$.firstline.v1.WithdrawHandoffRequest\x1a%.firstline.v1.WithdrawHandoffResponse\"\x08\xea\xe0\x18\x04\x63hat\x12q\n\x11ListConversations\x12&.firstline.v1.ListConversationsRequest\x1a\'.firstline.v1.ListConversationsResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat\x12k\n\x0fGetConversation\x12$.firstline.v1.GetConversationRequest\x1a%.firstline.v1.GetConversationResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat\x12s\n\x11WatchConversation\x12&.firstline.v1.WatchConversationRequest\x1a\'.firstline.v1.WatchConversationResponse\"\x0b\x90\x02\x01\xea\xe0\x18\x04\x63hat0\x01\x12h\n\x0eSubmitFeedback\x12#.firstline.v1.SubmitFeedbackRequest\x1a$.firstline.v1.SubmitFeedbackResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12V\n\x08MarkRead\x12\x1d.firstline.v1.MarkReadRequest\x1a\x1e.firstline.v1.MarkReadResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12k\n\x0fSetContactEmail\x12$.firstline.v1.SetContactEmailRequest\x1a%.firstline.v1.SetContactEmailResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hat\x12q\n\x11\x41\x64optConversation\x12&.firstline.v1.AdoptConversationRequest\x1a\'.firstline.v1.AdoptConversationResponse\"\x0b\x90\x02\x02\xea\xe0\x18\x04\x63hatb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -101,52 +101,52 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_CONVERSATIONSERVICE'].methods_by_name['SetContactEmail']._serialized_options = b'\220\002\002\352\340\030\004chat'
   _globals['_CONVERSATIONSERVICE'].methods_by_name['AdoptConversation']._loaded_options = None
   _globals['_CONVERSATIONSERVICE'].methods_by_name['AdoptConversation']._serialized_options = b'\220\002\002\352\340\030\004chat'
-  _globals['_STAGE']._serialized_start=2486
-  _globals['_STAGE']._serialized_end=2603
+  _globals['_STAGE']._serialized_start=2501
+  _globals['_STAGE']._serialized_end=2618
   _globals['_CHATREQUEST']._serialized_start=164
   _globals['_CHATREQUEST']._serialized_end=320
   _globals['_CHATRESPONSE']._serialized_start=323
   _globals['_CHATRESPONSE']._serialized_end=533
   _globals['_CHATACCEPTED']._serialized_start=535
-  _globals['_CHATACCEPTED']._serialized_end=614
-  _globals['_CHATDONE']._serialized_start=616
-  _globals['_CHATDONE']._serialized_end=734
-  _globals['_REQUESTHANDOFFREQUEST']._serialized_start=736
-  _globals['_REQUESTHANDOFFREQUEST']._serialized_end=823
-  _globals['_REQUESTHANDOFFRESPONSE']._serialized_start=825
-  _globals['_REQUESTHANDOFFRESPONSE']._serialized_end=899
-  _globals['_WITHDRAWHANDOFFREQUEST']._serialized_start=901
-  _globals['_WITHDRAWHANDOFFREQUEST']._serialized_end=961
-  _globals['_WITHDRAWHANDOFFRESPONSE']._serialized_start=963
-  _globals['_WITHDRAWHANDOFFRESPONSE']._serialized_end=1038
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1040
-  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=1127
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=1129
-  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=1232
-  _globals['_GETCONVERSATIONREQUEST']._serialized_start=1234
-  _globals['_GETCONVERSATIONREQUEST']._serialized_end=1353
-  _globals['_GETCONVERSATIONRESPONSE']._serialized_start=1355
-  _globals['_GETCONVERSATIONRESPONSE']._serialized_end=1471
-  _globals['_WATCHCONVERSATIONREQUEST']._serialized_start=1473
-  _globals['_WATCHCONVERSATIONREQUEST']._serialized_end=1563
-  _globals['_WATCHCONVERSATIONRESPONSE']._serialized_start=1566
-  _globals['_WATCHCONVERSATIONRESPONSE']._serialized_end=1738
-  _globals['_SUBMITFEEDBACKREQUEST']._serialized_start=1741
-  _globals['_SUBMITFEEDBACKREQUEST']._serialized_end=1893
-  _globals['_SUBMITFEEDBACKRESPONSE']._serialized_start=1895
-  _globals['_SUBMITFEEDBACKRESPONSE']._serialized_end=1957
-  _globals['_MARKREADREQUEST']._serialized_start=1959
-  _globals['_MARKREADREQUEST']._serialized_end=2034
-  _globals['_MARKREADRESPONSE']._serialized_start=2036
-  _globals['_MARKREADRESPONSE']._serialized_end=2054
-  _globals['_SETCONTACTEMAILREQUEST']._serialized_start=2057
-  _globals['_SETCONTACTEMAILREQUEST']._serialized_end=2230
-  _globals['_SETCONTACTEMAILRESPONSE']._serialized_start=2232
-  _globals['_SETCONTACTEMAILRESPONSE']._serialized_end=2307
-  _globals['_ADOPTCONVERSATIONREQUEST']._serialized_start=2309
-  _globals['_ADOPTCONVERSATIONREQUEST']._serialized_end=2405
-  _globals['_ADOPTCONVERSATIONRESPONSE']._serialized_start=2407
-  _globals['_ADOPTCONVERSATIONRESPONSE']._serialized_end=2484
-  _globals['_CONVERSATIONSERVICE']._serialized_start=2606
-  _globals['_CONVERSATIONSERVICE']._serialized_end=3670
+  _globals['_CHATACCEPTED']._serialized_end=629
+  _globals['_CHATDONE']._serialized_start=631
+  _globals['_CHATDONE']._serialized_end=749
+  _globals['_REQUESTHANDOFFREQUEST']._serialized_start=751
+  _globals['_REQUESTHANDOFFREQUEST']._serialized_end=838
+  _globals['_REQUESTHANDOFFRESPONSE']._serialized_start=840
+  _globals['_REQUESTHANDOFFRESPONSE']._serialized_end=914
+  _globals['_WITHDRAWHANDOFFREQUEST']._serialized_start=916
+  _globals['_WITHDRAWHANDOFFREQUEST']._serialized_end=976
+  _globals['_WITHDRAWHANDOFFRESPONSE']._serialized_start=978
+  _globals['_WITHDRAWHANDOFFRESPONSE']._serialized_end=1053
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_start=1055
+  _globals['_LISTCONVERSATIONSREQUEST']._serialized_end=1142
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_start=1144
+  _globals['_LISTCONVERSATIONSRESPONSE']._serialized_end=1247
+  _globals['_GETCONVERSATIONREQUEST']._serialized_start=1249
+  _globals['_GETCONVERSATIONREQUEST']._serialized_end=1368
+  _globals['_GETCONVERSATIONRESPONSE']._serialized_start=1370
+  _globals['_GETCONVERSATIONRESPONSE']._serialized_end=1486
+  _globals['_WATCHCONVERSATIONREQUEST']._serialized_start=1488
+  _globals['_WATCHCONVERSATIONREQUEST']._serialized_end=1578
+  _globals['_WATCHCONVERSATIONRESPONSE']._serialized_start=1581
+  _globals['_WATCHCONVERSATIONRESPONSE']._serialized_end=1753
+  _globals['_SUBMITFEEDBACKREQUEST']._serialized_start=1756
+  _globals['_SUBMITFEEDBACKREQUEST']._serialized_end=1908
+  _globals['_SUBMITFEEDBACKRESPONSE']._serialized_start=1910
+  _globals['_SUBMITFEEDBACKRESPONSE']._serialized_end=1972
+  _globals['_MARKREADREQUEST']._serialized_start=1974
+  _globals['_MARKREADREQUEST']._serialized_end=2049
+  _globals['_MARKREADRESPONSE']._serialized_start=2051
+  _globals['_MARKREADRESPONSE']._serialized_end=2069
+  _globals['_SETCONTACTEMAILREQUEST']._serialized_start=2072
+  _globals['_SETCONTACTEMAILREQUEST']._serialized_end=2245
+  _globals['_SETCONTACTEMAILRESPONSE']._serialized_start=2247
+  _globals['_SETCONTACTEMAILRESPONSE']._serialized_end=2322
+  _globals['_ADOPTCONVERSATIONREQUEST']._serialized_start=2324
+  _globals['_ADOPTCONVERSATIONREQUEST']._serialized_end=2420
+  _globals['_ADOPTCONVERSATIONRESPONSE']._serialized_start=2422
+  _globals['_ADOPTCONVERSATIONRESPONSE']._serialized_end=2499
+  _globals['_CONVERSATIONSERVICE']._serialized_start=2621
+  _globals['_CONVERSATIONSERVICE']._serialized_end=3685
 # @@protoc_insertion_point(module_scope)

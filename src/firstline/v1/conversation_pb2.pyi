@@ -117,7 +117,10 @@ class ChatAccepted(_message.Message):
 
     CONVERSATION_ID_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    AGENT_FIELD_NUMBER: _builtins.int
     conversation_id: _builtins.str
+    agent: _builtins.str
+    """The playbook's name for the agent, to show while its reply is on the way. Empty if it has none."""
     @_builtins.property
     def message(self) -> _transcript_pb2.Message:
         """The customer's message as stored."""
@@ -127,10 +130,11 @@ class ChatAccepted(_message.Message):
         *,
         conversation_id: _builtins.str = ...,
         message: _transcript_pb2.Message | None = ...,
+        agent: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["message", b"message"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation_id", b"conversation_id", "message", b"message"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agent", b"agent", "conversation_id", b"conversation_id", "message", b"message"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -79,7 +79,8 @@ class InsightServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListKnowledgeGaps(self, request, context):
-        """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them.
+        """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them,
+        nor is a gap that the agent now answers from a document or a topic that has changed since it was last met.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,9 @@ class InsightServiceStub:
     GetReport: _grpc.UnaryUnaryMultiCallable[_insight_pb2.GetReportRequest, _insight_pb2.GetReportResponse]
     """Counts the conversations that began in a window, in all and by day."""
     ListKnowledgeGaps: _grpc.UnaryUnaryMultiCallable[_insight_pb2.ListKnowledgeGapsRequest, _insight_pb2.ListKnowledgeGapsResponse]
-    """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them."""
+    """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them,
+    nor is a gap that the agent now answers from a document or a topic that has changed since it was last met.
+    """
     ExportConversations: _grpc.UnaryStreamMultiCallable[_insight_pb2.ExportConversationsRequest, _insight_pb2.ExportConversationsResponse]
     """Streams each of a subject's conversations, followed by its messages and its handoffs. An e-mail address also
     names the conversations in which a guest left it.
@@ -58,7 +60,9 @@ class InsightServiceAsyncStub(InsightServiceStub):
     GetReport: _aio.UnaryUnaryMultiCallable[_insight_pb2.GetReportRequest, _insight_pb2.GetReportResponse]  # type: ignore[assignment]
     """Counts the conversations that began in a window, in all and by day."""
     ListKnowledgeGaps: _aio.UnaryUnaryMultiCallable[_insight_pb2.ListKnowledgeGapsRequest, _insight_pb2.ListKnowledgeGapsResponse]  # type: ignore[assignment]
-    """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them."""
+    """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them,
+    nor is a gap that the agent now answers from a document or a topic that has changed since it was last met.
+    """
     ExportConversations: _aio.UnaryStreamMultiCallable[_insight_pb2.ExportConversationsRequest, _insight_pb2.ExportConversationsResponse]  # type: ignore[assignment]
     """Streams each of a subject's conversations, followed by its messages and its handoffs. An e-mail address also
     names the conversations in which a guest left it.
@@ -89,7 +93,9 @@ class InsightServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _insight_pb2.ListKnowledgeGapsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_insight_pb2.ListKnowledgeGapsResponse, _abc.Awaitable[_insight_pb2.ListKnowledgeGapsResponse]]:
-        """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them."""
+        """Groups the questions that found no good answer. Greetings, look-ups and outages are not among them,
+        nor is a gap that the agent now answers from a document or a topic that has changed since it was last met.
+        """
 
     @_abc_1.abstractmethod
     def ExportConversations(

@@ -31,7 +31,7 @@ from firstline.v1 import transcript_pb2 as firstline_dot_v1_dot_transcript__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66irstline/v1/playbook.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\x1a\x1c\x66irstline/v1/condenser.proto\x1a\x1c\x66irstline/v1/retriever.proto\x1a\x1d\x66irstline/v1/transcript.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\x01\n\x0fPlaybookVersion\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12.\n\napplied_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\napplied_by\x18\x04 \x01(\t\x12\x0f\n\x07\x63hanges\x18\x05 \x03(\t\"\x9a\x01\n\x14\x41pplyPlaybookRequest\x12\x17\n\x04text\x18\x01 \x01(\tB\t\xbaH\x06r\x04(\x80\x89z\x12\x1b\n\tfile_name\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xe8\x07\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12&\n\x10\x65xpected_version\x18\x04 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00H\x00\x88\x01\x01\x42\x13\n\x11_expected_version\"m\n\x15\x41pplyPlaybookResponse\x12/\n\x08playbook\x18\x01 \x01(\x0b\x32\x1d.firstline.v1.PlaybookVersion\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x11\n\tunchanged\x18\x03 \x01(\x08\".\n\x12GetPlaybookRequest\x12\x18\n\x07version\x18\x01 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"n\n\x13GetPlaybookResponse\x12/\n\x08playbook\x18\x01 \x01(\x0b\x32\x1d.firstline.v1.PlaybookVersion\x12&\n\x06topics\x18\x02 \x01(\x0b\x32\x16.firstline.v1.TopicSet\"\x16\n\x14ListPlaybooksRequest\"I\n\x15ListPlaybooksResponse\x12\x30\n\tplaybooks\x18\x01 \x03(\x0b\x32\x1d.firstline.v1.PlaybookVersion\"\x98\x01\n\x14\x41mendPlaybookRequest\x12\x17\n\x04text\x18\x01 \x01(\tB\t\xbaH\x06r\x04(\x80\x89z\x12\x17\n\x05topic\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xc8\x01\x12\x19\n\x07\x65xample\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x17\n\x05reply\x18\x04 \x01(\tB\x08\xbaH\x05r\x03\x18\xc0>\x12\x1a\n\x08\x61udience\x18\x05 \x01(\tB\x08\xbaH\x05r\x03\x18\xf4\x03\"%\n\x15\x41mendPlaybookResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x12\n\x10ListPlansRequest\"\"\n\x11ListPlansResponse\x12\r\n\x05plans\x18\x01 \x03(\t\"\x8c\x02\n\x0fRehearseRequest\x12#\n\x0e\x63ustomer_token\x18\x01 \x01(\tB\x0b\x80\x01\x01\xbaH\x05r\x03\x18\x80@\x12%\n\x08messages\x18\x02 \x03(\tB\x13\xbaH\x10\x92\x01\r\x08\x01\x10\x32\"\x07r\x05\x10\x01\x18\xc0>\x12 \n\x08playbook\x18\x03 \x01(\tB\t\xbaH\x06r\x04(\x80\x89zH\x00\x88\x01\x01\x12\x1b\n\tfile_name\x18\x04 \x01(\tB\x08\xbaH\x05r\x03\x18\xe8\x07\x12\x15\n\x04plan\x18\x05 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x17\n\x06locale\x18\x06 \x01(\tB\x07\xbaH\x04r\x02\x18#\x12\x31\n\rdraft_article\x18\x07 \x01(\x0b\x32\x1a.firstline.v1.DraftArticleB\x0b\n\t_playbook\">\n\x10RehearseResponse\x12*\n\x05turns\x18\x01 \x03(\x0b\x32\x1b.firstline.v1.RehearsedTurn\"\x85\x01\n\rRehearsedTurn\x12$\n\x05reply\x18\x01 \x01(\x0b\x32\x15.firstline.v1.Message\x12\x16\n\x0ehandoff_reason\x18\x02 \x01(\t\x12\x0c\n\x04team\x18\x03 \x01(\t\x12(\n\x08priority\x18\x04 \x01(\x0e\x32\x16.firstline.v1.Priority2\xa2\x05\n\x0fPlaybookService\x12q\n\rApplyPlaybook\x12\".firstline.v1.ApplyPlaybookRequest\x1a#.firstline.v1.ApplyPlaybookResponse\"\x17\x90\x02\x02\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12k\n\x0bGetPlaybook\x12 .firstline.v1.GetPlaybookRequest\x1a!.firstline.v1.GetPlaybookResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12q\n\rListPlaybooks\x12\".firstline.v1.ListPlaybooksRequest\x1a#.firstline.v1.ListPlaybooksResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12q\n\rAmendPlaybook\x12\".firstline.v1.AmendPlaybookRequest\x1a#.firstline.v1.AmendPlaybookResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12\x65\n\tListPlans\x12\x1e.firstline.v1.ListPlansRequest\x1a\x1f.firstline.v1.ListPlansResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12\x62\n\x08Rehearse\x12\x1d.firstline.v1.RehearseRequest\x1a\x1e.firstline.v1.RehearseResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64minb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66irstline/v1/playbook.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\x1a\x1c\x66irstline/v1/condenser.proto\x1a\x1c\x66irstline/v1/retriever.proto\x1a\x1d\x66irstline/v1/transcript.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x85\x01\n\x0fPlaybookVersion\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12\x0c\n\x04text\x18\x02 \x01(\t\x12.\n\napplied_at\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\napplied_by\x18\x04 \x01(\t\x12\x0f\n\x07\x63hanges\x18\x05 \x03(\t\"\x9a\x01\n\x14\x41pplyPlaybookRequest\x12\x17\n\x04text\x18\x01 \x01(\tB\t\xbaH\x06r\x04(\x80\x89z\x12\x1b\n\tfile_name\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xe8\x07\x12\x0f\n\x07\x64ry_run\x18\x03 \x01(\x08\x12&\n\x10\x65xpected_version\x18\x04 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00H\x00\x88\x01\x01\x42\x13\n\x11_expected_version\"m\n\x15\x41pplyPlaybookResponse\x12/\n\x08playbook\x18\x01 \x01(\x0b\x32\x1d.firstline.v1.PlaybookVersion\x12\x10\n\x08warnings\x18\x02 \x03(\t\x12\x11\n\tunchanged\x18\x03 \x01(\x08\".\n\x12GetPlaybookRequest\x12\x18\n\x07version\x18\x01 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\x87\x01\n\x13GetPlaybookResponse\x12/\n\x08playbook\x18\x01 \x01(\x0b\x32\x1d.firstline.v1.PlaybookVersion\x12&\n\x06topics\x18\x02 \x01(\x0b\x32\x16.firstline.v1.TopicSet\x12\x17\n\x0f\x62uilt_in_topics\x18\x03 \x03(\t\"\x16\n\x14ListPlaybooksRequest\"I\n\x15ListPlaybooksResponse\x12\x30\n\tplaybooks\x18\x01 \x03(\x0b\x32\x1d.firstline.v1.PlaybookVersion\"\x98\x01\n\x14\x41mendPlaybookRequest\x12\x17\n\x04text\x18\x01 \x01(\tB\t\xbaH\x06r\x04(\x80\x89z\x12\x17\n\x05topic\x18\x02 \x01(\tB\x08\xbaH\x05r\x03\x18\xc8\x01\x12\x19\n\x07\x65xample\x18\x03 \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x17\n\x05reply\x18\x04 \x01(\tB\x08\xbaH\x05r\x03\x18\xc0>\x12\x1a\n\x08\x61udience\x18\x05 \x01(\tB\x08\xbaH\x05r\x03\x18\xf4\x03\"%\n\x15\x41mendPlaybookResponse\x12\x0c\n\x04text\x18\x01 \x01(\t\"\x12\n\x10ListPlansRequest\"\"\n\x11ListPlansResponse\x12\r\n\x05plans\x18\x01 \x03(\t\"\x8c\x02\n\x0fRehearseRequest\x12#\n\x0e\x63ustomer_token\x18\x01 \x01(\tB\x0b\x80\x01\x01\xbaH\x05r\x03\x18\x80@\x12%\n\x08messages\x18\x02 \x03(\tB\x13\xbaH\x10\x92\x01\r\x08\x01\x10\x32\"\x07r\x05\x10\x01\x18\xc0>\x12 \n\x08playbook\x18\x03 \x01(\tB\t\xbaH\x06r\x04(\x80\x89zH\x00\x88\x01\x01\x12\x1b\n\tfile_name\x18\x04 \x01(\tB\x08\xbaH\x05r\x03\x18\xe8\x07\x12\x15\n\x04plan\x18\x05 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12\x17\n\x06locale\x18\x06 \x01(\tB\x07\xbaH\x04r\x02\x18#\x12\x31\n\rdraft_article\x18\x07 \x01(\x0b\x32\x1a.firstline.v1.DraftArticleB\x0b\n\t_playbook\">\n\x10RehearseResponse\x12*\n\x05turns\x18\x01 \x03(\x0b\x32\x1b.firstline.v1.RehearsedTurn\"\x85\x01\n\rRehearsedTurn\x12$\n\x05reply\x18\x01 \x01(\x0b\x32\x15.firstline.v1.Message\x12\x16\n\x0ehandoff_reason\x18\x02 \x01(\t\x12\x0c\n\x04team\x18\x03 \x01(\t\x12(\n\x08priority\x18\x04 \x01(\x0e\x32\x16.firstline.v1.Priority2\xa2\x05\n\x0fPlaybookService\x12q\n\rApplyPlaybook\x12\".firstline.v1.ApplyPlaybookRequest\x1a#.firstline.v1.ApplyPlaybookResponse\"\x17\x90\x02\x02\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12k\n\x0bGetPlaybook\x12 .firstline.v1.GetPlaybookRequest\x1a!.firstline.v1.GetPlaybookResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12q\n\rListPlaybooks\x12\".firstline.v1.ListPlaybooksRequest\x1a#.firstline.v1.ListPlaybooksResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12q\n\rAmendPlaybook\x12\".firstline.v1.AmendPlaybookRequest\x1a#.firstline.v1.AmendPlaybookResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12\x65\n\tListPlans\x12\x1e.firstline.v1.ListPlansRequest\x1a\x1f.firstline.v1.ListPlansResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64min\x12\x62\n\x08Rehearse\x12\x1d.firstline.v1.RehearseRequest\x1a\x1e.firstline.v1.RehearseResponse\"\x17\x90\x02\x01\xea\xe0\x18\x07publish\xea\xe0\x18\x05\x61\x64minb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -88,26 +88,26 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_APPLYPLAYBOOKRESPONSE']._serialized_end=654
   _globals['_GETPLAYBOOKREQUEST']._serialized_start=656
   _globals['_GETPLAYBOOKREQUEST']._serialized_end=702
-  _globals['_GETPLAYBOOKRESPONSE']._serialized_start=704
-  _globals['_GETPLAYBOOKRESPONSE']._serialized_end=814
-  _globals['_LISTPLAYBOOKSREQUEST']._serialized_start=816
-  _globals['_LISTPLAYBOOKSREQUEST']._serialized_end=838
-  _globals['_LISTPLAYBOOKSRESPONSE']._serialized_start=840
-  _globals['_LISTPLAYBOOKSRESPONSE']._serialized_end=913
-  _globals['_AMENDPLAYBOOKREQUEST']._serialized_start=916
-  _globals['_AMENDPLAYBOOKREQUEST']._serialized_end=1068
-  _globals['_AMENDPLAYBOOKRESPONSE']._serialized_start=1070
-  _globals['_AMENDPLAYBOOKRESPONSE']._serialized_end=1107
-  _globals['_LISTPLANSREQUEST']._serialized_start=1109
-  _globals['_LISTPLANSREQUEST']._serialized_end=1127
-  _globals['_LISTPLANSRESPONSE']._serialized_start=1129
-  _globals['_LISTPLANSRESPONSE']._serialized_end=1163
-  _globals['_REHEARSEREQUEST']._serialized_start=1166
-  _globals['_REHEARSEREQUEST']._serialized_end=1434
-  _globals['_REHEARSERESPONSE']._serialized_start=1436
-  _globals['_REHEARSERESPONSE']._serialized_end=1498
-  _globals['_REHEARSEDTURN']._serialized_start=1501
-  _globals['_REHEARSEDTURN']._serialized_end=1634
-  _globals['_PLAYBOOKSERVICE']._serialized_start=1637
-  _globals['_PLAYBOOKSERVICE']._serialized_end=2311
+  _globals['_GETPLAYBOOKRESPONSE']._serialized_start=705
+  _globals['_GETPLAYBOOKRESPONSE']._serialized_end=840
+  _globals['_LISTPLAYBOOKSREQUEST']._serialized_start=842
+  _globals['_LISTPLAYBOOKSREQUEST']._serialized_end=864
+  _globals['_LISTPLAYBOOKSRESPONSE']._serialized_start=866
+  _globals['_LISTPLAYBOOKSRESPONSE']._serialized_end=939
+  _globals['_AMENDPLAYBOOKREQUEST']._serialized_start=942
+  _globals['_AMENDPLAYBOOKREQUEST']._serialized_end=1094
+  _globals['_AMENDPLAYBOOKRESPONSE']._serialized_start=1096
+  _globals['_AMENDPLAYBOOKRESPONSE']._serialized_end=1133
+  _globals['_LISTPLANSREQUEST']._serialized_start=1135
+  _globals['_LISTPLANSREQUEST']._serialized_end=1153
+  _globals['_LISTPLANSRESPONSE']._serialized_start=1155
+  _globals['_LISTPLANSRESPONSE']._serialized_end=1189
+  _globals['_REHEARSEREQUEST']._serialized_start=1192
+  _globals['_REHEARSEREQUEST']._serialized_end=1460
+  _globals['_REHEARSERESPONSE']._serialized_start=1462
+  _globals['_REHEARSERESPONSE']._serialized_end=1524
+  _globals['_REHEARSEDTURN']._serialized_start=1527
+  _globals['_REHEARSEDTURN']._serialized_end=1660
+  _globals['_PLAYBOOKSERVICE']._serialized_start=1663
+  _globals['_PLAYBOOKSERVICE']._serialized_end=2337
 # @@protoc_insertion_point(module_scope)

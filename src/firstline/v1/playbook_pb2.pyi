@@ -150,21 +150,27 @@ class GetPlaybookResponse(_message.Message):
 
     PLAYBOOK_FIELD_NUMBER: _builtins.int
     TOPICS_FIELD_NUMBER: _builtins.int
+    BUILT_IN_TOPICS_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def playbook(self) -> Global___PlaybookVersion: ...
     @_builtins.property
     def topics(self) -> _condenser_pb2.TopicSet:
         """Its topics, as `Condense` takes them."""
 
+    @_builtins.property
+    def built_in_topics(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The topics that every playbook has, whether or not it names them."""
+
     def __init__(
         self,
         *,
         playbook: Global___PlaybookVersion | None = ...,
         topics: _condenser_pb2.TopicSet | None = ...,
+        built_in_topics: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["playbook", b"playbook", "topics", b"topics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["playbook", b"playbook", "topics", b"topics"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["built_in_topics", b"built_in_topics", "playbook", b"playbook", "topics", b"topics"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

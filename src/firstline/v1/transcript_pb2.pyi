@@ -281,7 +281,7 @@ class Message(_message.Message):
     text: _builtins.str
     """Markdown from the assistant, plain text from anyone else. Card numbers and secrets are masked."""
     author: _builtins.str
-    """The name of the member of staff who wrote it."""
+    """The name of the member of staff who wrote it, or the playbook's name for the agent."""
     confidence: _common_pb2.Confidence.ValueType
     """Absent when nothing was searched for."""
     interrupted: _builtins.bool

@@ -12,7 +12,7 @@ from firstline.subjects import ticket_source
 from firstline.text.masking import mask
 from firstline.text.screening.people import known_words, searchable
 from firstline.text.words import subject_words
-from firstline.v1.common_pb2 import ROLE_CUSTOMER
+from firstline.v1.common_pb2 import ROLE_CUSTOMER, ROLE_STAFF
 from firstline.v1.handoff_pb2 import (
     GetHandoffResponse,
     Handoff,
@@ -124,7 +124,7 @@ def _personal_details(handoff: Handoff, messages: Sequence[Message]) -> list[str
     packet = handoff.packet
     said = "\n".join(message.text for message in messages if message.role == ROLE_CUSTOMER)
     details = [packet.profile.name, packet.profile.email, handoff.staff_name, *known_words([], said, "")]
-    details += (message.author for message in messages)
+    details += (message.author for message in messages if message.role == ROLE_STAFF)
     details += (fact.value for fact in packet.facts if fact.kind in _PERSONAL_FACTS)
     for fields in (*(each.data for each in packet.tool_results), *(each.call.arguments for each in packet.actions)):
         details += _personal_values(MessageToDict(fields))

@@ -1,6 +1,7 @@
 """Knowledge gaps: the questions that found no good answer, grouped by topic."""
 
 from collections import defaultdict
+from collections.abc import Awaitable, Callable, Sequence
 from heapq import nlargest
 from operator import itemgetter
 
@@ -16,9 +17,12 @@ DEFAULT_LIMIT = 20
 EXAMPLES = 4
 ASKINGS = 10
 
+# Takes the gaps in order of rank, and leaves out those that have been mended.
+StillOpen = Callable[[Sequence[KnowledgeGap]], Awaitable[list[KnowledgeGap]]]
+
 
 async def knowledge_gaps(
-    store: Store, peers: Peers, request: ListKnowledgeGapsRequest, at_most: int
+    store: Store, peers: Peers, still_open: StillOpen, request: ListKnowledgeGapsRequest, at_most: int
 ) -> ListKnowledgeGapsResponse:
     failed = {"gap": {"$exists": True}, **created_within(*bounds(request.window))}
     newest = store.messages.find(failed, ["gap", "conversation", "seq", "created_at"]).sort("created_at", DESCENDING)
@@ -43,6 +47,7 @@ async def knowledge_gaps(
             )
         )
     gaps.sort(key=lambda gap: (gap.conversations, gap.times_asked, gap.last_asked_at.ToMilliseconds()), reverse=True)
+    gaps = await still_open(gaps)
     shown = gaps[: request.limit or DEFAULT_LIMIT]
     return ListKnowledgeGapsResponse(gaps=shown, total=len(gaps), truncated=len(records) > at_most)
 

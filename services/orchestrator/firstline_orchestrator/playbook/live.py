@@ -18,6 +18,7 @@ from firstline.v1.condenser_pb2 import TopicSet
 from firstline_orchestrator.playbook.checks import doubts, parse
 from firstline_orchestrator.playbook.differences import differences
 from firstline_orchestrator.playbook.model import Playbook
+from firstline_orchestrator.reasons import BUILT_IN
 
 # Has the condenser fit the topics, and returns its warnings.
 Fit = Callable[[TopicSet], Awaitable[Sequence[str]]]
@@ -86,7 +87,11 @@ class Playbooks:
         live = self.live
         stored = await self._stored(version or live.version)
         playbook = live.playbook if stored.version == live.version else await _reread(stored.version, stored.text)
-        return pb.GetPlaybookResponse(playbook=stored, topics=playbook.topic_set)
+        return pb.GetPlaybookResponse(playbook=stored, topics=playbook.topic_set, built_in_topics=BUILT_IN)
+
+    async def as_of(self, version: int) -> Playbook:
+        """Version 0 stands for the time before any playbook, as it does in a reply."""
+        return await _reread(version, (await self._stored(version)).text) if version else Playbook()
 
     async def history(self) -> list[pb.PlaybookVersion]:
         return [_version(r) async for r in self._versions.find({}, {"text": 0}, sort=[("_id", -1)], limit=HISTORY)]

@@ -1,7 +1,9 @@
 """InsightService."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 
+from firstline.runtime.call import caller
 from firstline.v1 import insight_pb2 as pb
 from firstline_orchestrator.insight import subjects
 from firstline_orchestrator.insight.gaps import knowledge_gaps
@@ -11,12 +13,16 @@ from firstline_orchestrator.limits import Limits
 from firstline_orchestrator.memory.store import Store
 from firstline_orchestrator.peers import Peers
 from firstline_orchestrator.settings import OrchestratorSettings
+from firstline_orchestrator.turn.mended_gaps import MendedGaps
 
 
 class InsightServicer:
-    def __init__(self, store: Store, peers: Peers, limits: Limits, settings: OrchestratorSettings) -> None:
+    def __init__(
+        self, store: Store, peers: Peers, mended: MendedGaps, limits: Limits, settings: OrchestratorSettings
+    ) -> None:
         self._store = store
         self._peers = peers
+        self._mended = mended
         self._limits = limits
         self._settings = settings
 
@@ -24,7 +30,8 @@ class InsightServicer:
         return await report(self._store, request.window, self._settings.guest_retention_days)
 
     async def ListKnowledgeGaps(self, request: pb.ListKnowledgeGapsRequest) -> pb.ListKnowledgeGapsResponse:
-        return await knowledge_gaps(self._store, self._peers, request, self._settings.max_gap_questions)
+        still_open = partial(self._mended.still_open, caller())
+        return await knowledge_gaps(self._store, self._peers, still_open, request, self._settings.max_gap_questions)
 
     def ExportConversations(
         self, request: pb.ExportConversationsRequest

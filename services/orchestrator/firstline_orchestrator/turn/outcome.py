@@ -59,6 +59,7 @@ class Outcome:
         asked = next((ask.standalone for ask in self.understanding.asks if ask.standalone), reading.standalone)
         return Message(
             role=ROLE_ASSISTANT,
+            author=self.turn.situation.playbook.agent,
             text=written.text,
             citations=written.citations,
             confidence=search.confidence if search else CONFIDENCE_UNSPECIFIED,

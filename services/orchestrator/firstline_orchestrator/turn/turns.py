@@ -102,9 +102,10 @@ class Turns:
         with self._changes.listening(incoming.conversation_id, only_handoffs=True) as handoffs:
             with stage("accept", timings):
                 accepted = await self._admit(incoming)
-            send(
-                ChatResponse(accepted=ChatAccepted(conversation_id=incoming.conversation_id, message=accepted.message))
+            receipt = ChatAccepted(
+                conversation_id=incoming.conversation_id, message=accepted.message, agent=live.playbook.agent
             )
+            send(ChatResponse(accepted=receipt))
             if isinstance(accepted, Settled):
                 _close(send, accepted.done, "")
                 return

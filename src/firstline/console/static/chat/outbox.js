@@ -92,7 +92,7 @@ function TurnView({ turn, words, quiet }) {
   return h(
     Fragment,
     null,
-    text && h(Bubble, { role: "assistant", author: words.assistant }, prose),
+    text && h(Bubble, { role: "assistant", author: turn.agent || words.assistant }, prose),
     status && h(Progress, { text: status }),
   );
 }

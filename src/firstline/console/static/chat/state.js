@@ -17,6 +17,7 @@
  * @typedef {object} Turn The progress of the outgoing item that is being sent.
  * @property {string} requestId
  * @property {Stage} stage
+ * @property {string} [agent] The playbook's name for the agent.
  * @property {string} text The reply, as far as it has come.
  * @property {boolean} reconnecting
  */

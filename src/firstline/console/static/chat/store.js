@@ -314,6 +314,7 @@ export class ChatStore {
         text += delta ?? "";
         const overtaken = !this.#now.turn?.text.startsWith(text);
         this.#advance({ reconnecting: false, ...(stage && { stage }), ...(overtaken && { text }) });
+        if (accepted) this.#advance({ agent: accepted.agent });
         if (done) this.#finish(done);
       }
     } catch (error) {

@@ -15,7 +15,7 @@ import { Panel, Table } from "./panel.js";
 export function Gaps({ staff, publishes, found, limit, onMore }) {
   const gaps = found.gaps.slice(0, limit);
   const note = [
-    "Questions that found no good answer, grouped by topic. Open one to see why.",
+    "Questions that found no good answer, grouped by topic. Open one to see why. It leaves the list once it is mended.",
     gaps.length < found.total && `These are the top ${gaps.length} of ${found.total}.`,
     found.truncated && "There were too many to group, so only the newest count.",
   ];

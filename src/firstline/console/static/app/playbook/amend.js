@@ -13,7 +13,6 @@ import { audienceLabel, optionsOf } from "../formats.js";
 import { useKept } from "../kept.js";
 
 const KINDS = { reply: "A fixed reply", example: "An example for a topic" };
-const BUILT_IN = ["legal", "data_deletion", "billing_dispute", "refund_request", "cancellation", "human_handoff"];
 const BLANK = { name: "", topic: "", reply: "", audience: "all" };
 
 /**
@@ -63,7 +62,7 @@ export function Amend({ trial: { staff, asked, setAsked, audiences }, topics, te
       : h(Field, {
           ...bound("topic"),
           name: "It is about",
-          options: { "": "Choose a topic", ...optionsOf([...topics, ...added, ...BUILT_IN], label) },
+          options: { "": "Choose a topic", ...optionsOf([...topics, ...added], label) },
         });
   const done = added.length > 0 && `Added to ${added.at(-1)} in the draft. Try it, then publish.`;
   return h(

@@ -110,7 +110,8 @@ export function Playbook({ identity: staff, query }) {
         : h(Changes, { changes: review.dry.playbook?.changes }),
       review.dry.warnings.map((warning) => h("p", { class: "caution warn" }, warning)),
     );
-  const topics = loaded.value?.topics?.topics.map(({ name }) => name) ?? [];
+  const named = loaded.value?.topics?.topics.map(({ name }) => name) ?? [];
+  const topics = [...named, ...(loaded.value?.builtInTopics ?? [])];
   return h(
     "div",
     { class: "page wide" },
