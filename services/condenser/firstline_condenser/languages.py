@@ -1,5 +1,7 @@
 """Names the language of a message, where the message shows enough to tell."""
 
+from functools import cache
+
 from py3langid.langid import MODEL_FILE, LanguageIdentifier  # type: ignore[import-untyped]
 
 from firstline.language.dictionaries import dictionaries, is_listed
@@ -20,8 +22,7 @@ _COMMON = 1e-4
 class Languages:
     def __init__(self) -> None:
         self._english = dictionaries(["en"])
-        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-        self._identifier.set_languages(_LANGUAGES.split())
+        self._identifier = _identifier()
 
     def of(self, written: str, mended: str) -> str:
         """Returns a code such as `de`, or nothing. `mended` is the same text in lower case, without English typos."""
@@ -44,6 +45,14 @@ class Languages:
         return is_listed(word, self._english) and (
             len(word) > 3 or self._english[0].word_usage_frequency(word) >= _COMMON
         )
+
+
+@cache
+def _identifier() -> LanguageIdentifier:
+    """Its model takes half a second to unpack, so a process does that once."""
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.set_languages(_LANGUAGES.split())
+    return identifier
 
 
 def _is_prose(token: str) -> bool:
