@@ -1,5 +1,7 @@
 """Puts the commands together. Each module has a Typer app named `commands`."""
 
+import atexit
+import gc
 import os
 import sys
 from io import TextIOWrapper
@@ -63,6 +65,8 @@ def options(folder: Annotated[Path | None, typer.Option("--dir", hidden=True)] =
 
 
 def main() -> None:
+    # Python's last search for garbage, as it exits, would take about a sixth of a short command's time.
+    atexit.register(gc.freeze)
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         app(prog_name="firstline")
