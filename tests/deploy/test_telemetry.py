@@ -25,6 +25,7 @@ from tests.support.scripted_llm import FAULTS
 
 MONITORING = DEPLOY / "monitoring"
 QUESTION = "How do I export invoices for Zanzibar Quokkas?"
+CALLERS_SPAN = "1" * 16
 
 
 def samples(deployed):
@@ -41,7 +42,7 @@ def spans_of(deployed, trace_id, done):
 
 
 def traced(trace_id):
-    return [("traceparent", f"00-{trace_id}-{'1' * 16}-01")]
+    return [("traceparent", f"00-{trace_id}-{CALLERS_SPAN}-01")]
 
 
 def dashboard_queries():
@@ -69,7 +70,7 @@ def turn(deployed):
 def test_a_turn_is_one_trace_across_the_five_services_and_holds_none_of_its_words(deployed, turn):
     def whole(spans):
         parents = {span.parent_span_id for _, span in spans} - {span.span_id for _, span in spans}
-        return len({name for name, _ in spans}) == 5 and len(parents) == 1
+        return len({name for name, _ in spans}) == 5 and parents == {bytes.fromhex(CALLERS_SPAN)}
 
     spans = spans_of(deployed, turn["trace_id"], whole)
     assert whole(spans)
