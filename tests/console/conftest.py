@@ -19,12 +19,15 @@ from tests.support.company import Company
 from tests.support.envoy import running_envoy
 from tests.support.services import Services
 
+# The headless shell is the same engine without the browser's own window, which is costly to draw for each profile.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
 
 @pytest.fixture(scope="session")
 async def browser(request):
     """It is Chromium, unless `pytest --firefox` asks for Firefox, which is driven by WebDriver BiDi."""
     firefox = request.config.getoption("firefox")
-    names = ["firefox-esr", "firefox"] if firefox else ["chromium", "chromium-browser", "google-chrome"]
+    names = ["firefox-esr", "firefox"] if firefox else CHROMIUMS
     if (program := next(filter(None, map(shutil.which, names)), None)) is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"The console's tests need {names[0]} on the PATH.")
     expect.set_options(timeout=PATIENCE)
