@@ -2,15 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
 
-.PHONY: demo install test lint lint-console format protos lock settings bench
+# The tests start Python hundreds of times, and without bytecode on disk each start compiles Firstline again.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo install install-dev test lint lint-console format protos lock settings bench
 
 demo: .venv/.plain
 	@$(BIN)/firstline demo $(ARGS)
 
 install: .venv/.plain
 
+install-dev: .venv/.dev node_modules/.package-lock.json
+
 test: .venv/.dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -1,4 +1,6 @@
+import gc
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -10,6 +12,12 @@ from firstline.launcher.processes import Processes
 from firstline.launcher.state import State
 from tests.support.scripted_llm import ScriptedLlm
 from tests.support.services import Services
+
+# The slow folders go first, so that the processes finish together on short files. Those that keep both cores busy (e2e
+# and console) come just before those that mostly wait (orchestrator and deploy), and so run beside them.
+FIRST = ("e2e", "orchestrator", "cli", "inference", "console", "deploy")
+# Each of these stays in one process, because it starts whole stacks or a browser.
+KEPT_WHOLE = ("e2e", "console", "deploy")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -58,6 +66,22 @@ async def own_services(request, authority, tmp_path):
     """The same, for one test."""
     async with Services(authority, tmp_path, request) as started:
         yield started
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Orders the tests, and marks those that xdist must give to one process: a file's, or a whole folder's."""
+    paths = {item: item.path.relative_to(Path(__file__).parent) for item in items}
+    places = {folder: place for place, folder in enumerate(FIRST)}
+    items.sort(key=lambda item: places.get(paths[item].parts[0], len(FIRST)))
+    for item, path in paths.items():
+        item.add_marker(pytest.mark.xdist_group(path.parts[0] if path.parts[0] in KEPT_WHOLE else str(path)))
+
+
+def pytest_collection_finish():
+    # What has been imported by now is never garbage, and each full collection would search all of it again.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_addoption(parser):
