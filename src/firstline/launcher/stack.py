@@ -4,7 +4,7 @@ import json
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -24,6 +24,8 @@ MAX_RESTARTS = 5
 RESTART_WINDOW = 60
 # A first start may download models for minutes; a service that listens but stays unready has a problem to tell.
 UNREADY_PATIENCE = 120
+# These store nothing, so they load their models while MongoDB starts.
+STATELESS = ("condenser", "reranker")
 
 
 @dataclass
@@ -97,12 +99,18 @@ def running_stack(
         stack.console_address = chosen["console"]
         stack.renew_tokens()
         given = {**os.environ, **(environment or {})}
-        stack.mongo_uri = given.get("FIRSTLINE_MONGO_URI") or start_mongodb(state, chosen["mongodb"], processes, say)
-        try:
-            for name in only:
+
+        def start(names: Iterable[str]) -> None:
+            for name in names:
                 command = [sys.executable, "-m", "firstline", "serve", name]
                 own = {**_environment(stack, name, chosen), **(environment or {})}
                 processes.start(name, command, own | {"FIRSTLINE_MONGO_URI": stack.mongo_uri})
+
+        try:
+            start(name for name in only if name in STATELESS)
+            own_mongodb = given.get("FIRSTLINE_MONGO_URI")
+            stack.mongo_uri = own_mongodb or start_mongodb(state, chosen["mongodb"], processes, say)
+            start(name for name in only if name not in STATELESS)
             for name in only:
                 _await_ready(processes.children[name], chosen[name], processes, say)
             yield stack
