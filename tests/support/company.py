@@ -16,6 +16,9 @@ from firstline_retriever.app import app as retriever
 from firstline_tools.app import app as tools
 
 APPS = {app.name: app for app in (tools, reranker, retriever, condenser, orchestrator)}
+KNOWLEDGE = ("retriever_format", "retriever_ledger", "articles", "tickets", "chunks")
+# What the first company's retriever stored. Later ones start from a copy, so their load finds nothing to embed.
+_stored_knowledge = {}
 
 
 class Talk:
@@ -49,12 +52,22 @@ class Company:
     async def start(self, llm=None, **settings):
         """`settings` are by process, such as `orchestrator={"lease": 1}`."""
         with_llm = {"llm_base_url": llm.base_url} if llm else {}
+        is_usual = "retriever" not in settings
+        if is_usual:
+            for name, (indexes, records) in _stored_knowledge.items():
+                # An index is much quicker to make on an empty collection.
+                await self.database.command("createIndexes", name, indexes=indexes)
+                await self.database[name].insert_many(records)
         for name in APPS:
             self._settings[name] = (with_llm if name in ("condenser", "orchestrator") else {}) | settings.get(name, {})
             await self.start_again(name)
         with Client(self.services.addresses, self.authority.admin()) as client:
             for kind, path in PATHS.items():
                 await asyncio.to_thread(load, client, kind, path)
+        if is_usual and not _stored_knowledge:
+            for name in KNOWLEDGE:
+                indexes = await self.database[name].list_indexes()
+                _stored_knowledge[name] = await indexes.to_list(), await self.database[name].find().to_list()
         return self
 
     async def start_again(self, name):
