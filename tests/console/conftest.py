@@ -66,11 +66,16 @@ def wire():
 
 
 @pytest.fixture(scope="session")
-async def console(company, scripted, shop, wire):
-    """As `firstline console` serves it, before an orchestrator whose answers the scripted LLM writes."""
-    orchestrator = await company.replica("written", llm_base_url=scripted.base_url)
+async def written(company, scripted):
+    """The address of an orchestrator whose answers the scripted LLM writes."""
+    return await company.replica("written", llm_base_url=scripted.base_url)
+
+
+@pytest.fixture(scope="session")
+async def console(company, written, shop, wire):
+    """As `firstline console` serves it, before that orchestrator."""
     app = site(
-        company.services.addresses | {"orchestrator": orchestrator}, ConsoleSettings(console_allowed_origins=shop.url)
+        company.services.addresses | {"orchestrator": written}, ConsoleSettings(console_allowed_origins=shop.url)
     )
     async with serving(wire.around(app)) as url:
         shop.console = url

@@ -11,6 +11,7 @@ from firstline.v1.insight_pb2 import GetReportRequest, ListKnowledgeGapsRequest
 from firstline.v1.playbook_pb2 import ApplyPlaybookRequest, GetPlaybookRequest
 from firstline.v1.retriever_pb2 import CORPUS_ARTICLES
 from firstline.v1.source_pb2 import BeginSyncRequest, SaveSyncRequest
+from tests.support.company import eventually
 
 
 @pytest.fixture
@@ -204,8 +205,13 @@ async def test_insight_draws_each_day_says_what_has_expired_and_refreshes_after_
     await expect(lee.queue).to_contain_text("refund")
 
 
-async def test_the_widget_gives_a_reply_the_playbooks_name_for_the_agent(widget, customer, company, apply):
-    await apply("agent: Wren\n")
+async def test_the_widget_gives_a_reply_the_playbooks_name_for_the_agent(widget, customer, company, written, apply):
+    version = await apply("agent: Wren\n")
+
+    async def has_reached_the_widgets_replica():
+        return (await company.talk(None, written).reply("hello")).playbook_version == version
+
+    await eventually(has_reached_the_widgets_replica)
     chat = await widget(customer)
     await expect((await chat.ask("Do you support SAML SSO?")).locator(".byline bdi")).to_have_text("Wren")
     events = [event async for event in company.talk().client.chat("Hello")]
