@@ -27,7 +27,8 @@ def ask(
     rerank: bool = True,
 ) -> list[Trial]:
     with scratch_services(state, labelled, {"FIRSTLINE_LLM": "off", **settings}, calibrations, lambda *_: None) as run:
-        return run_turns(run.client, labelled.turns, Method(rerank=rerank), lambda *_: None)
+        method = Method(rerank=rerank, by_section=labelled.by_section)
+        return run_turns(run.client, labelled.turns, method, lambda *_: None)
 
 
 def show(title: str, runs: Mapping[str, Sequence[Trial]]) -> None:

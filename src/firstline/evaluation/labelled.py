@@ -70,6 +70,12 @@ class LabelledSet:
     folder: Path
     corpus: Sequence[Passage]
     turns: Sequence[LabelledTurn]
+    # The turns name sections, by `section_name`, and not whole documents.
+    by_section: bool = False
+
+
+def section_name(document_id: str, headings: Sequence[str]) -> str:
+    return f"{document_id}#{' > '.join(headings)}"
 
 
 Kind = TypeVar("Kind", Passage, LabelledTurn)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from firstline.client import Client
 from firstline.errors import Unavailable
-from firstline.evaluation.labelled import LabelledTurn
+from firstline.evaluation.labelled import LabelledTurn, section_name
 from firstline.evaluation.scratch import Progress
 from firstline.labels import label
 from firstline.v1.common_pb2 import CONFIDENCE_NONE, CONFIDENCE_STRONG, INTENT_CANCELLATION, Confidence, Outage
@@ -24,6 +24,8 @@ class Method:
     rerank: bool = True
     # The set's own rewrites stand in for the condenser's.
     rewrites: bool = False
+    # Each section of a document is scored by itself.
+    by_section: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,14 +91,18 @@ def _run(client: Client, turn: LabelledTurn, method: Method) -> Trial:
     if outages := [*reading.outages, *reply.outages]:
         down = label(Outage, outages[0])
         raise Unavailable(f"The {down} did not answer on turn {turn.id}, so the figures would not be the product's.")
+    names = [
+        section_name(each.document_id, each.breadcrumb) if method.by_section else each.document_id
+        for each in reply.passages
+    ]
     return Trial(
         turn=turn,
         question=standalone.question,
-        documents=list(dict.fromkeys(passage.document_id for passage in reply.passages)),
+        documents=list(dict.fromkeys(names)),
         confidence=reply.confidence,
         signals=dict(reply.signals),
         for_a_person=any(intent >= INTENT_CANCELLATION for intent in reading.intents),
         by_llm=reading.by_llm,
         milliseconds=milliseconds,
-        passages=[(passage.document_id, dict(passage.signals)) for passage in reply.passages],
+        passages=[(name, dict(passage.signals)) for name, passage in zip(names, reply.passages, strict=True)],
     )
