@@ -16,7 +16,7 @@ from firstline_orchestrator.turn.outcome import Outcome
 from firstline_orchestrator.turn.speculative_search import SpeculativeSearch
 from firstline_orchestrator.turn.turn import Turn
 from firstline_orchestrator.turn.understand import understand
-from firstline_orchestrator.turn.write import Written, write
+from firstline_orchestrator.turn.write import write
 
 
 class Agent:
@@ -36,8 +36,8 @@ class Agent:
         usage, calls = LlmUsage(), 1
         try:
             outcome = await self._respond(turn, self._llm)
-            usage, calls = outcome.usage, outcome.understanding.reading.by_llm + (outcome.written != Written())
-            if outcome.written != Written() and not outcome.written.usage.input_tokens:
+            usage, calls = outcome.usage, outcome.understanding.reading.by_llm + (outcome.written is not None)
+            if outcome.written and not outcome.written.usage.input_tokens:
                 # A stream that was stopped never reported what it cost.
                 usage = LlmUsage()
         finally:
@@ -45,7 +45,7 @@ class Agent:
         return outcome
 
     async def _respond(self, turn: Turn, llm: Llm | None) -> Outcome:
-        peers, situation, written = self._peers, turn.situation, Written()
+        peers, situation, written = self._peers, turn.situation, None
         with SpeculativeSearch(peers.retrieve) as searches:
             turn.send(pb.ChatResponse(stage=pb.STAGE_UNDERSTANDING))
             understanding = await understand(peers, turn, searches, with_llm=llm is not None)
@@ -64,8 +64,8 @@ class Agent:
                 with stage("answer", turn.timings):
                     written = await write(llm, turn, understanding, evidence, decision.write_from)
                 evidence = replace(evidence, writer=written.verdict, cited=written.citations)
-                if written.verdict is Writer.ABSENT and not turn.stop.is_set():
-                    # A quotation must be surer of its one passage than an LLM of its five.
+                if written.verdict is Writer.ABSENT and understanding.reading.by_llm and not turn.stop.is_set():
+                    # That search was for the LLM, and a quotation must be surer of its one passage than an LLM of five.
                     evidence = replace(evidence, findings=await find(turn, understanding, searches, quoting=True))
                 decision = decide(situation, understanding, evidence)
 

@@ -19,11 +19,17 @@ class Outcome:
     understanding: Understanding
     evidence: Evidence
     decision: Decision
-    written: Written
+    # None when the LLM was not asked to write.
+    written: Written | None
+
+    @property
+    def sent(self) -> Written:
+        """What the customer has been sent already, which is nothing unless the LLM wrote."""
+        return self.written or Written()
 
     @property
     def usage(self) -> LlmUsage:
-        read, written = self.understanding.reading.usage, self.written.usage
+        read, written = self.understanding.reading.usage, self.sent.usage
         return LlmUsage(
             input_tokens=read.input_tokens + written.input_tokens,
             output_tokens=read.output_tokens + written.output_tokens,
@@ -35,7 +41,7 @@ class Outcome:
 
     def reply(self) -> Message:
         """Its text begins with exactly what has been sent, and is empty when the agent stays quiet."""
-        written, decision = self.written, self.decision
+        written, decision = self.sent, self.decision
         broke_off = bool(written.text) and written.verdict is Writer.ABSENT
         note = self.understanding.voice.say("broken_off") if broke_off else ""
         reply = self._as_far_as_sent()
@@ -54,7 +60,7 @@ class Outcome:
         return reply
 
     def _as_far_as_sent(self) -> Message:
-        reading, evidence, written = self.understanding.reading, self.evidence, self.written
+        reading, evidence, written = self.understanding.reading, self.evidence, self.sent
         search = next((finding.search for finding in evidence.findings if finding.search), None)
         asked = next((ask.standalone for ask in self.understanding.asks if ask.standalone), reading.standalone)
         return Message(

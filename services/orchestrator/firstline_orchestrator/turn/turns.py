@@ -128,7 +128,7 @@ class Turns:
         with stage("commit", []):
             conversation, reply, opened = await self._store.commit(accepted, outcome)
         self._afterwards(incoming.caller, conversation, reply, opened)
-        _close(send, done_event(conversation, reply), outcome.written.text)
+        _close(send, done_event(conversation, reply), outcome.sent.text)
 
     async def _admit(self, incoming: Incoming) -> Accepted | Settled:
         """Waits for the turn before this one. A message whose sender has left is still stored."""
