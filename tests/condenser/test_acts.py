@@ -83,3 +83,12 @@ async def test_small_talk_has_its_act_and_no_topic(reply, message, act):
 async def test_someone_who_mentions_being_away_is_no_machine(ask):
     understood = await ask("I am on holiday until Friday. Please cancel my subscription.")
     assert (understood.acts, understood.topics) == (["ask"], {"cancellation": True})
+
+
+async def test_a_question_that_names_something_rejects_nothing(reply):
+    assert (await reply("what is different about the other link")).acts == ["ask"]
+
+
+async def test_background_does_not_turn_a_question_about_how_into_a_request(ask):
+    (match,) = (await ask("The parcel came last week. How do I get my money back?")).response.topics
+    assert (match.name, match.sure, match.enquiry) == ("refund_request", False, True)

@@ -8,6 +8,12 @@ import pytest
         ("When do you open and how much is Pro?", ["When do you open", "how much is Pro?"]),
         ("How much is Pro and are there any discounts?", ["How much is Pro", "are there any discounts?"]),
         ("Hi! How do I add a site? Do you use cookies?", ["How do I add a site?", "Do you use cookies?"]),
+        ("Do you use cookies? Also, where are your servers?", ["Do you use cookies?", "where are your servers?"]),
+        ("Is there an API and which browsers are supported?", ["Is there an API", "which browsers are supported?"]),
+        (
+            "Who founded Fernway? How do I pause a site without losing its data?",
+            ["Who founded Fernway?", "How do I pause a site without losing its data?"],
+        ),
         ("I can't log in. Also my invoice is missing", ["I can't log in.", "my invoice is missing"]),
     ],
 )
@@ -25,6 +31,26 @@ async def test_separate_questions_are_split(ask, message, questions):
     ],
 )
 async def test_one_question_in_several_sentences_stays_whole(ask, message):
+    assert (await ask(message)).questions == [message]
+
+
+@pytest.mark.parametrize(
+    "plan", ["I was going to merge two boards but", "we were about to rotate the keys, but actually"]
+)
+async def test_a_plan_that_was_given_up_is_left_out_of_the_question(ask, plan):
+    assert (await ask(f"{plan} how do I download an invoice?")).questions == ["how do I download an invoice?"]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I was going to merge two boards but how do I do that?",
+        "I was going to merge two boards but the button doesn't work, where is the error log?",
+        "I was planning a trip to Peru, does the card work abroad?",
+        "I'm going to import from Trello but how do I keep the labels?",
+    ],
+)
+async def test_a_plan_that_still_holds_stays_in_the_question(ask, message):
     assert (await ask(message)).questions == [message]
 
 

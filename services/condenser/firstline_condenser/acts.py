@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from firstline.language.dictionaries import dictionaries
+from firstline.text.leaning import lean_of
+from firstline.text.words import subject_words
 from firstline.v1.common_pb2 import ROLE_CUSTOMER
 from firstline.v1.condenser_pb2 import Awaited, CondenseRequest
 from firstline_condenser.classifier.labelled import LEARNED_ACTS
@@ -22,6 +24,7 @@ _EVERYDAY = 5e-5
 _FOR_AN_UNKNOWN_WORD = 0.1
 # From this cosine to the subject or to the answer, a report of trouble is about that answer.
 _SAME_SUBJECT = 0.4
+_CONTRASTS = frozenset({"but", "actually", "instead", "however", "though"})
 _DENIES = frozenset({"no", "not", "never", "nothing", "still", "can't", "don't", "doesn't", "didn't", "isn't", "won't"})
 
 
@@ -29,6 +32,8 @@ class Acts(NamedTuple):
     names: Sequence[str]
     # These parts ask something, or tell what is wrong.
     substance: Sequence[Part]
+    # The message also tells of a plan that no longer holds, which is not among those parts.
+    gave_up_a_plan: bool = False
 
 
 async def read_acts(message: Message, request: CondenseRequest, classifier: Classifier) -> Acts:
@@ -50,7 +55,8 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
             for place, (part, acts) in enumerate(zip(message.parts, by_part, strict=True))
         ]
     names = {act for acts in by_part for act in acts}
-    substance = [part for part, acts in zip(message.parts, by_part, strict=True) if "ask" in acts]
+    asking = [part for part, acts in zip(message.parts, by_part, strict=True) if "ask" in acts]
+    substance = _without_a_former_plan(asking, message, settings.label_score)
 
     answered = any(turn.role != ROLE_CUSTOMER for turn in request.history)
     answered = answered and request.awaited.kind != Awaited.KIND_MATTER
@@ -70,7 +76,9 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
     if "yes" in names:
         # It is not yet known to be a clear yes.
         names = names - {"yes"} | (set() if names & {"acknowledge", "thank", "no", "withdraw"} else {"doubt"})
-    return Acts([act for act in LEARNED_ACTS if act in names] or ["acknowledge"], substance)
+    return Acts(
+        [act for act in LEARNED_ACTS if act in names] or ["acknowledge"], substance, len(substance) < len(asking)
+    )
 
 
 def is_clear_yes(message: Message, classifier: Classifier, proposal: Collection[str]) -> bool:
@@ -100,13 +108,25 @@ def _affirms(part: Part, harmless: frozenset[str], proposal: Collection[str], le
     return not set(said).isdisjoint(proposal) and all(word in proposal or word in _AROUND_A_PROPOSAL for word in said)
 
 
+def _without_a_former_plan(asking: Sequence[Part], message: Message, least: float) -> Sequence[Part]:
+    """Leaves out "I was going to X, but" before a question that stands alone. Before a report of trouble, X holds."""
+    at = next((at for at, part in enumerate(asking) if part.scores["former_plan"] >= least / 2), len(asking))
+    rest = asking[at + 1 :]
+    asked = next((place for place, part in enumerate(rest) if opens_a_question(part.text)), None)
+    if asked is None or opens_a_question(asking[at].text) or any(_is_trouble(part, least) for part in rest[:asked]):
+        return asking
+    turns = not _CONTRASTS.isdisjoint(words(message.own_words[asking[at].end : rest[asked].start].lower()))
+    stands_alone = any(subject_words(part.text) and not lean_of(part.text) for part in rest[: asked + 1])
+    return [*asking[:at], *rest] if turns and stands_alone else asking
+
+
 def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:
     scores, settings = piece.scores, classifier.settings
     best = max(_BESIDE_ASKING, key=scores.__getitem__)
     if best in ("reject", "vague") and max(scores["reject"], scores["vague"]) >= settings.label_score:
         acts = {best} | {act for act in ("reject", "vague", "no") if scores[act] >= settings.label_score}
         if _says_what(piece, classifier):
-            return {"ask"} if "vague" in acts else acts | {"ask"}
+            return {"ask"} if "vague" in acts or opens_a_question(piece.text) else acts | {"ask"}
         return acts
     if best in ("reject", "vague", "auto_reply") or not _is_small_talk(piece, best, classifier):
         return {"ask"}

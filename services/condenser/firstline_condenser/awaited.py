@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from google.protobuf.json_format import MessageToDict
 
 from firstline.text.identifiers import find_order_refs
+from firstline.text.options import option_named
 from firstline.v1.condenser_pb2 import Awaited, CondenseRequest, CondenseResponse
 from firstline.v1.tools_pb2 import ToolCall, ToolSpec
 from firstline_condenser.acts import Acts, is_clear_yes
@@ -15,7 +16,7 @@ from firstline_condenser.calls.schemas import is_free_text, is_prose, shapes_of,
 from firstline_condenser.classifier.model import Classifier
 from firstline_condenser.classifier.wording import opens_a_question, words
 from firstline_condenser.message import Message
-from firstline_condenser.picks import described_pick, exact_pick, paraphrased_pick
+from firstline_condenser.picks import described_pick, paraphrased_pick
 
 # Said alone to an agent that is waiting, these call off what it is doing, and are not about a subscription.
 _CALLS_IT_OFF = frozenset({"cancel", "it", "that", "this", "please", "no", "just", "actually", "the", "request"})
@@ -46,12 +47,12 @@ async def read_reply(message: Message, acts: Acts, request: CondenseRequest, cla
     named = find_order_refs(message.own_words, classifier.settings.order_ref_pattern)
     yes = yes and all(any(is_same(ref, value) for value in arguments.values()) for ref in named)
     if awaited.kind == Awaited.KIND_PICK:
-        place = exact_pick(message.own_words, awaited.options) or int(yes and len(awaited.options) == 1)
+        place = option_named(message.own_words, awaited.options) or int(yes and len(awaited.options) == 1)
         if place := place or (0 if "reject" in acts.names else described_pick(message.whole.text, awaited.options)):
             return Reply(["pick"], picked=place)
         # With several parts, as in "none of those, the email is fine", the reply says more than a pick does.
         if len(message.parts) == len(acts.substance) == 1 and (
-            place := await paraphrased_pick(message.whole, awaited.options, classifier)
+            place := await paraphrased_pick(message.parts[0], awaited.options, classifier)
         ):
             return Reply(["pick"], picked=place)
         if list(acts.names) == ["no"]:
@@ -118,7 +119,11 @@ def _detail(
         if not _is_free_text_value(message, acts, is_prose(tool, name), settings.no_search_score):
             return None
         return Reply(["supply"], call=tool_call(tool.name, arguments | ({} if value is None else {name: value})))
-    if value is None and (place := exact_pick(text, awaited.options)) and takes(tool, name, awaited.options[place - 1]):
+    if (
+        value is None
+        and (place := option_named(text, awaited.options))
+        and takes(tool, name, awaited.options[place - 1])
+    ):
         value = awaited.options[place - 1]
     questions = [part.text for part in acts.substance if _asks_a_question(part.text)]
     # The reply may give the other details too, as in "ORD-1, to 5 Elm St".

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from firstline.language.followups import FollowUps
 from firstline.text.identifiers import find_order_refs
+from firstline.text.options import option_named
 from firstline.v1.common_pb2 import ROLE_CUSTOMER
 from firstline.v1.condenser_pb2 import Awaited, CondenseRequest, CondenseResponse, Question
 from firstline.v1.retriever_pb2 import Standalone
@@ -19,7 +20,6 @@ from firstline_condenser.classifier.wording import declined, opens_a_question
 from firstline_condenser.intents import clear_intents, likeliest_intent, sentiment
 from firstline_condenser.languages import Languages
 from firstline_condenser.message import Message, Part, read_message
-from firstline_condenser.picks import exact_pick
 from firstline_condenser.questions import separate
 from firstline_condenser.topics.built_in import acts_on_a_pronoun, enquires, in_order, person_only
 from firstline_condenser.topics.fits import Fits
@@ -67,7 +67,7 @@ class LocalCondenser:
     async def condense(self, request: CondenseRequest) -> LocalReading:
         playbook = await self.playbooks.fitted(request.topics)
         text, awaited = request.message, request.awaited
-        if awaited.kind == Awaited.KIND_YES_OR_NO and (place := exact_pick(text, awaited.options)):
+        if awaited.kind == Awaited.KIND_YES_OR_NO and (place := option_named(text, awaited.options)):
             text = awaited.options[place - 1]
         message = await read_message(text, self._classifier)
         acts = await read_acts(message, request, self._classifier)
@@ -164,7 +164,7 @@ class LocalCondenser:
         playbook: TopicModel,
     ) -> _Asked:
         settings = self._settings
-        whole = alone and {"reject", "withdraw", "no"}.isdisjoint(acts.names)
+        whole = alone and {"reject", "withdraw", "no"}.isdisjoint(acts.names) and not acts.gave_up_a_plan
         text = message.own_words if whole else message.written(parts)
         scored = await self._scored(text, message)
         verdict = await playbook.judge(

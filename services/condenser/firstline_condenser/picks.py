@@ -33,14 +33,6 @@ _PARAPHRASE = 0.55
 _LEAD = 0.15
 
 
-def exact_pick(reply: str, options: Sequence[str]) -> int:
-    """Returns the place, from 1, of the option whose label or number the reply is, or else 0."""
-    said = words(reply.casefold()) or [reply.strip()]
-    labels = [words(option.casefold()) or [option.strip()] for option in options]
-    numbers = [[str(place)] for place in range(1, len(options) + 1)]
-    return next((choices.index(said) + 1 for choices in (labels, numbers) if said in choices), 0)
-
-
 def described_pick(tidied: str, options: Sequence[str]) -> int:
     """Returns the place of the option that an ordinal or some of its words single out, or else 0."""
     said = [word for word in words(tidied) if word not in _FILLER]
@@ -62,6 +54,7 @@ async def paraphrased_pick(reply: Scored, options: Sequence[str], classifier: Cl
         len(options) < 2
         or refuses
         or opens_a_question(reply.text)
+        or reply.text.endswith("?")
         or reply.person_only >= classifier.settings.label_score / 2
     ):
         return 0

@@ -6,6 +6,7 @@ Most messages with several sentences ask one thing, so a part opens a new questi
 import re
 from collections.abc import Mapping, Sequence
 
+from firstline.text.leaning import lean_of
 from firstline_condenser.classifier.model import Classifier
 from firstline_condenser.classifier.wording import opens_a_question, words
 from firstline_condenser.message import Message, Part
@@ -13,7 +14,8 @@ from firstline_condenser.message import Message, Part
 MAX_QUESTIONS = 3
 # Two parts with a higher cosine than this are one question, put twice.
 _SAME_QUESTION = 0.5
-_POINTS_BACK = frozenset(["it", "it's", "its", "that", "this", "they", "them", "these", "those", "one", "mine", "if"])
+# After "and" or "also", the writer means another question, however near its subject is.
+_SAME_THOUGH_ADDED = 0.7
 _ADDS = frozenset({"also", "btw", "plus", "separately", "secondly"})
 _GOES_ON = frozenset({"or", "but", "so", "however"})
 # "Where are you?" has a subject, the company, though none of its words names one.
@@ -50,7 +52,7 @@ def _changes_topic(
     joined = "and" in words(message.own_words[last.end : part.start].lower())
     if not joined or topics.get(part.text) == topics.get(last.text):
         return False
-    if part.text not in topics and not _POINTS_BACK.isdisjoint(words(part.text)):
+    if part.text not in topics and lean_of(part.text):
         return False
     return all(each.text in topics or _asks(each, classifier) for each in (last, part))
 
@@ -58,7 +60,7 @@ def _changes_topic(
 def _is_new(part: Part, group: Sequence[Part], message: Message, classifier: Classifier) -> bool:
     said = words(part.text)
     link = words(message.own_words[group[-1].end : part.start].lower())
-    if part.start < group[-1].end or part.quoted or not (_POINTS_BACK.isdisjoint(said) and _GOES_ON.isdisjoint(link)):
+    if part.start < group[-1].end or part.quoted or not _GOES_ON.isdisjoint(link) or lean_of(part.text):
         return False
     added = not _ADDS.isdisjoint([*link, *said[:3]])
     reports = added and len(said) > 2 and part.scores["other"] < classifier.settings.label_score
@@ -70,7 +72,8 @@ def _is_new(part: Part, group: Sequence[Part], message: Message, classifier: Cla
         or not any(_has_a_subject(each, classifier) for each in group)
     ):
         return False
-    return all(float(part.vector @ earlier.vector) < _SAME_QUESTION for earlier in group)
+    same = _SAME_THOUGH_ADDED if added or "and" in link else _SAME_QUESTION
+    return all(float(part.vector @ earlier.vector) < same for earlier in group)
 
 
 def _asks(part: Part, classifier: Classifier) -> bool:

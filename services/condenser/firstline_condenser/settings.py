@@ -13,7 +13,7 @@ class UnderstandingSettings(OrderRefSettings, EmbeddingSettings):
     # A team's own example messages, read after the built-in ones.
     intent_examples: FilePath | None = None
     # From here a message may need a person. Below a half, because a missed request costs more than a needless question.
-    person_only_score: float = Field(default=0.4, gt=0, le=1)
+    person_only_score: float = Field(default=0.35, gt=0, le=1)
     # From here the agent hands off without asking first, even if an LLM saw no such request.
     person_only_sure_score: float = Field(default=0.6, gt=0, le=1)
     # A long message has many parts, each a chance of a false alarm, so a part needs this much more.

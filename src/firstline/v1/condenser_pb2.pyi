@@ -222,21 +222,25 @@ class TopicMatch(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
     SURE_FIELD_NUMBER: _builtins.int
+    ENQUIRY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     score: _builtins.float
     """From 0 to 1."""
     sure: _builtins.bool
     """False when the reading is doubtful, so that the agent should answer or ask before it hands off."""
+    enquiry: _builtins.bool
+    """The message only asks how or whether such a thing is done. This is said of built-in topics alone."""
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         score: _builtins.float = ...,
         sure: _builtins.bool = ...,
+        enquiry: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "score", b"score", "sure", b"sure"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["enquiry", b"enquiry", "name", b"name", "score", b"score", "sure", b"sure"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -140,6 +141,44 @@ def test_the_first_reason_in_order_names_the_handoff(names, random):
     ((*_, decision),) = conversation([(reading, common.CONFIDENCE_NONE, Writer.ABSENT, frozenset())])
     order = ["legal", "data_deletion", "billing_dispute", "refund_request", "cancellation"]
     assert decision.handoff.reason == next((f"policy:{name}" for name in order if name in names), "explicit_request")
+
+
+def decided(reading, *found):
+    """Each question's search finds those passages, and is weak if there are any."""
+    understanding = interpret(START, reading, tools_pb2.Profile(), TOOLS)
+    searches = [RetrieveResponse(passages=each, confidence=common.CONFIDENCE_WEAK if each else 0) for each in found]
+    return decide(START, understanding, Evidence(list(map(Finding, understanding.asks, searches))))
+
+
+def asking(*texts, **fields):
+    questions = [Question(text=text, needs_retrieval=True) for text in texts]
+    return CondenseResponse(acts=[common.ACT_ASK], questions=questions, **fields)
+
+
+def test_two_doubtful_questions_share_the_choices():
+    assert list(decided(asking("a?", "b?"), PASSAGES[:3], PASSAGES[3:6]).options) == ["T0", "T3", "T1"]
+
+
+def test_a_question_with_no_choices_is_named_beside_the_choices_for_another():
+    decision = decided(asking("Do owls fly?", "Do eels swim?"), PASSAGES[:2], [])
+    assert decision.paragraphs[0] == 'I couldn\'t find an answer to "Do eels swim?".'
+    assert "Do owls fly?" in decision.paragraphs[1]
+    assert (decision.kind, decision.gap) == (kinds.REPLY_KIND_CHOICES, "Do eels swim?")
+
+
+@pytest.mark.parametrize(
+    ("name", "enquiry", "found", "kind"),
+    [
+        ("cancellation", True, PASSAGES, kinds.REPLY_KIND_CHOICES),
+        ("cancellation", True, [], kinds.REPLY_KIND_QUESTION),
+        ("cancellation", False, PASSAGES, kinds.REPLY_KIND_QUESTION),
+        ("human_handoff", True, PASSAGES, kinds.REPLY_KIND_QUESTION),
+    ],
+)
+def test_a_doubtful_topic_gets_choices_only_when_it_asks_how_something_is_done(name, enquiry, found, kind):
+    decision = decided(asking("a?", topics=[TopicMatch(name=name, enquiry=enquiry)]), found)
+    assert decision.kind == kind
+    assert "a person" in " ".join(decision.paragraphs)
 
 
 def test_the_innermost_heading_that_names_a_device_says_whom_a_passage_fits():

@@ -13,11 +13,13 @@ _WINDOW = 24
 _SENTENCE_END = re.compile(r"(?<=[.!?;])\s+|(?<=[。！？!?])(?=[^\W\d])|\n")
 _CLAUSE_END = re.compile(
     r",\s|,(?=[^\x00-\x7f])|[、，]|\s[-–—]+\s|:\s|\s(?=(?:but|also|anyway|however|btw|oh and|plus i)\s)"
-    r"|\s(?=(?:and|so|or) (?:i|we|please|can|could|do|does|is|how|what|where|when|why|now|just)\b)"
+    r"|\s(?=(?:and|so|or) (?:i|we|please|can|could|do|does|is|how|what|where|when|why|which|who|now|just)\b)"
     r"|\s(?=and (?:(?:are|will|would|have|did) (?:you|there)|whats|wheres)\b)",
     re.IGNORECASE,
 )
-_JOINER = re.compile(r"\s*(?:(?:and|but|also|so|or|oh|plus|anyway|however|btw)\b[ ,]*)*(?=[^\s.!?])", re.IGNORECASE)
+_JOINER = re.compile(
+    r"\s*(?:(?:and|but|also|so|or|oh|plus|anyway|however|btw|actually|instead)\b[ ,]*)*(?=[^\s.!?])", re.IGNORECASE
+)
 # "If I cancel my plan" asks for nothing, so it stays with the clause after it. "When do you open" does ask.
 _DEPENDS = re.compile(
     r"(?!when(?:'s| (?:is|are|do|does|did|can|will|was|were|would|should))\b)"
@@ -33,7 +35,10 @@ def parts(text: str) -> list[Span]:
     for sentence in _between(_SENTENCE_END, text, 0, len(text)):
         held = None
         for start, end in _between(_CLAUSE_END, text, *sentence):
-            start = joiner.end() if (joiner := _JOINER.match(text, start, end)) else start
+            start = joiner.end() if (joiner := _JOINER.match(text, start, min(end + 3, sentence[1]))) else start
+            if start >= end:
+                # The "Also," that opens a sentence only joins it to the one before.
+                continue
             if held is None and end < sentence[1] and _DEPENDS.match(text, start, end):
                 held = start
             else:

@@ -37,17 +37,17 @@ def person_only(
     message: Message, among: Sequence[Part], in_context: Scored, settings: UnderstandingSettings
 ) -> list[TopicMatch]:
     """Finds the requests in those parts. `in_context` is the message after the one that it follows on from."""
-    pieces: list[tuple[Scored, float]] = [
-        (part, settings.part_margin if len(message.parts) > 1 else 0)
+    pieces: list[tuple[Scored, Scored, float]] = [
+        (part, part, settings.part_margin if len(message.parts) > 1 else 0)
         for part in among
         # A lone word in a longer message is a heading or an item of a list.
         if not part.quoted and (len(message.parts) == 1 or len(words(part.text)) > 1)
     ]
     if len(message.parts) > 1 and not any(part.quoted for part in message.parts):
-        # The whole speaks for the parts that are most like a request.
+        # The whole speaks for the part that is most like a request, and is a question if that part is.
         likeliest = max(message.parts, key=lambda part: part.person_only)
-        pieces += [(message.whole, 0)] if any(part is likeliest for part in among) else []
-    return in_order(match for piece, margin in pieces for match in _matches(piece, margin, in_context, settings))
+        pieces += [(message.whole, likeliest, 0)] if any(part is likeliest for part in among) else []
+    return in_order(match for piece in pieces for match in _matches(*piece, in_context, settings))
 
 
 def in_order(matches: Iterable[TopicMatch]) -> list[TopicMatch]:
@@ -58,17 +58,21 @@ def in_order(matches: Iterable[TopicMatch]) -> list[TopicMatch]:
     return sorted(best.values(), key=lambda match: (match.name in PERSON_ONLY, -match.score))
 
 
-def _matches(piece: Scored, margin: float, in_context: Scored, settings: UnderstandingSettings) -> Iterator[TopicMatch]:
+def _matches(
+    piece: Scored, form: Scored, margin: float, in_context: Scored, settings: UnderstandingSettings
+) -> Iterator[TopicMatch]:
     score = piece.person_only - margin
     if acts_on_a_pronoun(piece.text):
         score = min(score, in_context.person_only + settings.part_margin)
     if score < settings.person_only_score:
         return
-    sure = score >= settings.person_only_sure_score and not enquires(piece)
+    sure = score >= settings.person_only_sure_score and not (enquires(piece) or enquires(form))
     best = max(PERSON_ONLY, key=piece.scores.__getitem__)
-    if best in ("cancellation", "data_deletion") and opens_a_question(piece.text) and not asks_for_it(piece.text):
+    asks = opens_a_question(form.text) and not asks_for_it(form.text)
+    if best in ("cancellation", "data_deletion") and asks:
         # Nobody's account is closed on the strength of a question about closing it.
         sure = False
     for name in PERSON_ONLY:
         if name == best or piece.scores[name] >= settings.label_score:
-            yield TopicMatch(name=name, score=min(score if name == best else piece.scores[name], 1), sure=sure)
+            own = score if name == best else piece.scores[name]
+            yield TopicMatch(name=name, score=min(own, 1), sure=sure, enquiry=asks and not sure)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain, zip_longest
 
 from google.protobuf.json_format import MessageToDict
 
@@ -16,7 +17,7 @@ from firstline_orchestrator.deciding.decision import Decision
 from firstline_orchestrator.deciding.evidence import Evidence, Finding, Writer
 from firstline_orchestrator.deciding.platforms import fits
 from firstline_orchestrator.deciding.situation import Situation
-from firstline_orchestrator.deciding.understanding import Understanding
+from firstline_orchestrator.deciding.understanding import QUESTION_LENGTH, Understanding
 from firstline_orchestrator.memory.records import clipped
 from firstline_orchestrator.memory.state import AwaitingConsent, AwaitingPick, Shown, Source, State
 
@@ -38,15 +39,18 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     decision, left = _what_is_sure(situation, understanding, evidence, state)
     answered = bool(decision.paragraphs) or decision.write_from is not None
     unmet = any(ask.unmet for ask in understanding.asks)
-    if topic and not answered:
+    # Choices may hold the answer to "how do I cancel a booking?", and they name a person as well.
+    enquiry = topic is not None and topic.enquiry and topic.name != "human_handoff" and not answered
+    offer = not ((unmet and answered) or (topic and not enquiry) or evidence.writer is Writer.FOUND_NO_ANSWER)
+    doubtful = [finding for finding in left if offer and _choices(situation, understanding, finding)]
+    missed = [finding for finding in left if finding not in doubtful]
+    if topic and not (answered or doubtful):
         why = f"The message may be about {topic.name}, and the documentation has no sure answer to it."
         asking = Decision(kinds.REPLY_KIND_QUESTION, why, state)
         return handing_off.offering_a_person(asking, understanding, "ask_first", topic.name, state.question)
 
-    offer = not ((unmet and answered) or topic or evidence.writer is Writer.FOUND_NO_ANSWER)
-    doubtful = next((finding for finding in left if offer and _choices(situation, understanding, finding)), None)
-    if answered:
-        decision = _saying(decision, *(_unanswered(understanding, each) for each in left if each is not doubtful))
+    if answered or doubtful:
+        decision = _saying(decision, *(_unanswered(understanding, each) for each in missed))
     if doubtful:
         # The documentation may say how customers make that change themselves.
         decision = _saying(decision, understanding.voice.say("cannot_do") if unmet else "")
@@ -65,9 +69,9 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     ):
         refusal = replace(decision, kind=kinds.REPLY_KIND_DECLINE, why="The customer has no account to look in.")
         decision = handing_off.offering_a_person(refusal, understanding)
-    elif topic:
+    elif topic and not doubtful:
         decision = handing_off.offering_a_person(decision, understanding, "offer_instead", topic.name)
-    return _counted(situation, understanding, evidence, decision, [each for each in left if each is not doubtful])
+    return _counted(situation, understanding, evidence, decision, missed)
 
 
 def _on_the_subject(understanding: Understanding, evidence: Evidence) -> State:
@@ -148,20 +152,23 @@ def _with_choices(
     understanding: Understanding,
     evidence: Evidence,
     decision: Decision,
-    finding: Finding,
+    findings: Sequence[Finding],
     answered: bool,
 ) -> Decision:
-    passages, voice = _choices(situation, understanding, finding), understanding.voice
+    """Several questions share the choices, and each has its best source among them."""
+    in_turn = chain(*zip_longest(*(_choices(situation, understanding, finding) for finding in findings)))
+    by_label = {wording.label_of(passage): passage for passage in in_turn if passage}
+    passages, voice = list(by_label.values())[:MOST_CHOICES], understanding.voice
     first = _next_number([*evidence.cited, *decision.citations])
     awaiting = AwaitingPick(
         options=tuple(map(wording.label_of, passages)),
-        question=finding.ask.question,
+        question=clipped(" ".join(finding.ask.question for finding in findings), QUESTION_LENGTH),
         sources=tuple(map(Source.of, passages)),
     )
-    if answered:
-        opening = voice.say("choices_for", question=_named(finding))
-    else:
-        opening = voice.say("choices_instead" if understanding.rejects else "choices")
+    opening = voice.say("choices_instead" if understanding.rejects else "choices")
+    if len(findings) < len(understanding.asks) or answered:
+        opening = voice.say("choices_for", question=" ".join(map(_named, findings)))
+    if not answered:
         why = "No passage is surely the answer, so the likeliest are offered."
         decision = replace(decision, kind=kinds.REPLY_KIND_CHOICES, why=why)
     return replace(

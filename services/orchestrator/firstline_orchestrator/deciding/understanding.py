@@ -85,12 +85,6 @@ class Understanding:
         return len(self.reading.candidates) >= 2 and not (self.look_ups or self.rejects)
 
 
-def option_named(message: str, options: Sequence[str]) -> int:
-    """The place, from 1, of the option whose label or number the message is. 0 when it is neither."""
-    said = message.strip().rstrip(".)").casefold()
-    return next((n for n, label in enumerate(options, 1) if said in (str(n), label.rstrip(".)").casefold())), 0)
-
-
 def interpret(
     situation: Situation,
     reading: CondenseResponse,

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from firstline.text.words import subject_words
 from firstline.v1 import common_pb2 as common
 from firstline.v1 import tools_pb2
-from firstline.v1.retriever_pb2 import RetrieveRequest, RetrieveResponse, Standalone
+from firstline.v1.retriever_pb2 import Passage, RetrieveRequest, RetrieveResponse, Standalone
 from firstline.v1.tools_pb2 import Action, CallToolsRequest, ProposeActionRequest, ProposeActionResponse, ToolResult
 from firstline_orchestrator.deciding.evidence import Evidence, Finding, Writer
-from firstline_orchestrator.deciding.platforms import fits
+from firstline_orchestrator.deciding.platforms import fits, platforms_in
 from firstline_orchestrator.deciding.situation import Situation
 from firstline_orchestrator.deciding.understanding import Ask, Understanding
 from firstline_orchestrator.deciding.wording import fingerprint, label_of
@@ -46,9 +46,34 @@ async def find(turn: Turn, understanding: Understanding, searches: SpeculativeSe
         if not ask.search:
             return Finding(ask)
         request = search_request(turn.situation, understanding, ask, quoting)
-        return Finding(ask, await turn.attempt("retrieve", _search(searches, understanding, ask, request)))
+        found = await turn.attempt("retrieve", _search(searches, understanding, ask, request))
+        if found and quoting and understanding.rejects and (ask.leans or not understanding.reading.questions):
+            found = _worth_another_try(found, understanding, ask)
+        return Finding(ask, found)
 
     return await asyncio.gather(*map(finding, understanding.asks))
+
+
+def _worth_another_try(found: RetrieveResponse, understanding: Understanding, ask: Ask) -> RetrieveResponse:
+    """Keeps what fits a rejection. The old subject finds passages by itself, whether or not they add anything.
+
+    A passage must be strong, or speak of the detail that the customer added. With no detail, the rest of the rejected
+    answer's own article will do too.
+    """
+    detail = ask.text if understanding.reading.questions and subject_words(ask.text) else ""
+    articles = {source.document_id for source in understanding.state.rejected}
+
+    def adds_something(passage: Passage) -> bool:
+        told = f"{label_of(passage)} {passage.text}"
+        if passage.score >= found.thresholds.strong or set(platforms_in(detail)) & set(platforms_in(told)):
+            return True
+        return _share_named(detail, told) >= 0.5 if detail else passage.document_id in articles
+
+    kept = RetrieveResponse()
+    kept.CopyFrom(found)
+    del kept.passages[:]
+    kept.passages.extend(filter(adds_something, found.passages))
+    return kept
 
 
 def search_request(situation: Situation, understanding: Understanding, ask: Ask, quoting: bool) -> RetrieveRequest:

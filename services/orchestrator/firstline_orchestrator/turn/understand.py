@@ -3,12 +3,13 @@
 import asyncio
 from collections.abc import Awaitable, Sequence
 
+from firstline.text.options import option_named
 from firstline.v1 import common_pb2 as common
 from firstline.v1.condenser_pb2 import Awaited, CondenseRequest, CondenseResponse, Question
 from firstline.v1.retriever_pb2 import RetrieveRequest
 from firstline.v1.tools_pb2 import Profile, ToolCall, ToolSpec
 from firstline_orchestrator.deciding.situation import Situation
-from firstline_orchestrator.deciding.understanding import Understanding, interpret, option_named
+from firstline_orchestrator.deciding.understanding import Understanding, interpret
 from firstline_orchestrator.memory.state import (
     Awaiting,
     AwaitingConfirmation,

@@ -1,0 +1,38 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+from firstline.v1 import common_pb2 as common
+from firstline.v1.condenser_pb2 import CondenseResponse, Question
+from firstline.v1.retriever_pb2 import Passage, RetrieveResponse, Thresholds
+from firstline_orchestrator.deciding.understanding import interpret
+from firstline_orchestrator.memory.state import Shown, Source, State
+from firstline_orchestrator.turn.gather import find
+from tests.orchestrator.deciding.test_decide import START
+
+FOUND = RetrieveResponse(
+    confidence=common.CONFIDENCE_WEAK,
+    thresholds=Thresholds(strong=0.6, weak=0.4),
+    passages=[
+        Passage(document_id="ink", title="Ordering ink", text="Printer ink ships on Mondays.", score=0.55),
+        Passage(document_id="printing", title="Restarting", text="Switch the printer off and on.", score=0.5),
+        Passage(document_id="jams", title="Paper jams", text="Open the tray and pull the paper out.", score=0.45),
+    ],
+)
+
+
+@pytest.mark.parametrize(
+    ("detail", "kept"), [("", ["printing"]), ("the tray is full of paper", ["jams"]), ("it smells of smoke", [])]
+)
+async def test_after_a_rejection_only_what_fits_it_is_kept(detail, kept):
+    async def retrieve(_):
+        return FOUND
+
+    shown = Shown(sources=(Source(corpus=1, document_id="printing", breadcrumb=("Cables",)),))
+    situation = replace(START, state=State(subject="It won't print", question="It won't print", shown=shown))
+    questions = [Question(text=detail, needs_retrieval=True)] if detail else []
+    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_REJECT], questions=questions), None, {})
+    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
+    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    assert [passage.document_id for passage in finding.passages] == kept
