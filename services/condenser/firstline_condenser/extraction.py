@@ -10,12 +10,6 @@ _LINE_CHARACTERS = 200
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])")
 _CITATION = re.compile(r" ?\[\d+\]")
 _IDENTIFIER = re.compile(r"[A-Za-z][-_#]?\d{3}|#\d{3}|[$€£]\d|\d{5}")
-# What customers say about their own situation is what staff would otherwise have to ask again.
-_SITUATION = re.compile(
-    r"\b(?:we(?:'re| are| use| have| run)|i(?:'m| am) (?:on|using|the)|i (?:use|have)|our|tried|already|still|since"
-    r"|error|fail\w*|broken|can'?t|cannot|won'?t|doesn'?t|didn'?t|deadline|urgent)\b",
-    re.IGNORECASE,
-)
 
 
 def extract(summary: str, turns: Iterable[Turn], characters: int) -> str:
@@ -52,7 +46,7 @@ def _gist(turn: Turn) -> str:
 def _weight(line: str) -> int:
     if line.startswith("Agent: "):
         return -1
-    return 3 * line.startswith("Staff: ") + 2 * bool(_IDENTIFIER.search(line)) + bool(_SITUATION.search(line))
+    return 3 * line.startswith("Staff: ") + 2 * bool(_IDENTIFIER.search(line))
 
 
 def _fitting(lines: Sequence[str], order: Iterable[int], room: int, kept: set[int], stop: bool = False) -> set[int]:

@@ -3,7 +3,6 @@
 Most messages with several sentences ask one thing, so a part opens a new question only when every sign agrees.
 """
 
-import re
 from collections.abc import Mapping, Sequence
 
 from firstline.text.leaning import lean_of
@@ -18,8 +17,6 @@ _SAME_QUESTION = 0.5
 _SAME_THOUGH_ADDED = 0.7
 _ADDS = frozenset({"also", "btw", "plus", "separately", "secondly"})
 _GOES_ON = frozenset({"or", "but", "so", "however"})
-# "Where are you?" has a subject, the company, though none of its words names one.
-_ABOUT_THE_COMPANY = re.compile(r"(?:when|where|what time|how (?:late|early|long)) (?:are|do|will) you\b")
 
 
 def separate(
@@ -82,4 +79,4 @@ def _asks(part: Part, classifier: Classifier) -> bool:
 
 
 def _has_a_subject(part: Part, classifier: Classifier) -> bool:
-    return bool(classifier.subject_words(part.text) or _ABOUT_THE_COMPANY.match(part.text))
+    return bool(classifier.subject_words(part.text))

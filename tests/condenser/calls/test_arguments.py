@@ -140,3 +140,33 @@ async def test_a_yes_or_a_no_is_the_value_of_a_boolean(ask, reply, value):
     awaited = ask.awaiting("DETAIL", "book_taxi", "shared")
     understood = await ask(reply, "Earlier", "A question", tools=[tool], awaited=awaited)
     assert (understood.acts, understood.wanted) == (["supply"], ("book_taxi", {"shared": value}))
+
+
+@pytest.mark.parametrize(
+    ("message", "tool"),
+    [
+        ("the cot on RM-7 has been taken away", None),
+        ("wondering if moving my stay to another day is possible", None),
+        ("I need my stay moved to another day", "move_stay"),
+    ],
+)
+async def test_a_wish_proposes_an_action_and_a_report_or_a_supposition_does_not(ask, message, tool):
+    assert ((await ask(message, tools=HOTEL)).wanted or [None])[0] == tool
+
+
+async def test_an_action_is_not_proposed_for_its_opposite(ask):
+    pause = spec("pause_plan", [], ["Pause my subscription", "I want to pause my plan"], action=True)
+    assert (await ask("resume my subscription", tools=[pause])).wanted is None
+
+
+async def test_a_bare_reply_is_the_order_that_was_asked_for(ask):
+    understood = await ask("A-77", awaited=ask.awaiting("DETAIL", "lookup_order", "order_ref"))
+    assert understood.wanted == ("lookup_order", {"order_ref": "A-77"})
+
+
+async def test_a_number_corrects_the_number_and_not_the_free_text(ask):
+    properties = {"street": {"type": "string"}, "boxes": {"type": "integer"}}
+    send = spec("send_boxes", properties, ["Send 2 boxes to 1 Elm St"], action=True, **properties)
+    awaited = ask.awaiting("YES_OR_NO", "send_boxes", street="5 Elm St", boxes=2)
+    understood = await ask("make it 4", tools=[send], awaited=awaited)
+    assert understood.wanted == ("send_boxes", {"street": "5 Elm St", "boxes": 4})

@@ -1,6 +1,6 @@
 import pytest
 
-from firstline_condenser.llm.rewrite import is_faithful
+from firstline_condenser.llm.rewrite import is_faithful, is_faithful_translation
 
 SAID = ["Do you support SAML SSO for our twenty staff? We pay yearly, see ord 1042.", "Yes. It costs $1,200."]
 
@@ -45,3 +45,8 @@ def test_a_number_is_caught_in_text_with_no_spaces():
     said = ["你们支持SAML单点登录吗？"]
     assert faithful("SAML单点登录多少钱？", "那多少钱？", said)
     assert not faithful("50个席位的SAML单点登录多少钱？", "那多少钱？", said)
+
+
+def test_a_translation_may_mark_a_number_in_its_own_way_but_not_make_up_an_identifier():
+    assert is_faithful_translation("Why was I billed 12.50?", "Warum wurden 12,50 berechnet?", [])
+    assert not is_faithful_translation("Where is INV-1042?", "Wo ist ORD-1042?", [])

@@ -168,3 +168,7 @@ async def test_what_a_message_denies_is_no_sure_match(ask, message, sure):
 async def test_questions_joined_by_and_each_get_their_topic_or_search(ask, message, topics):
     questions = (await ask(message, topics=KENNEL)).response.questions
     assert [[match.name for match in question.topics if match.sure] for question in questions] == topics
+
+
+async def test_a_fixed_reply_is_not_given_when_a_second_name_is_asked_about(ask):
+    assert (await ask("Do you work with Pipedrive and Box?", topics=SMALL)).topics == {}

@@ -33,7 +33,6 @@ _SIGN_OFF = re.compile(r"(?:[\s,.!]{1,3}(?:instead|please|pls|thanks|thank you|t
 # A full stop after a short word, as in "St. John's Rd.", does not end a value.
 _VALUE_END = re.compile(r"(?<=\w{4})[.!] |[?;]| instead\b| because\b| and (?:also|how|what|can)\b", re.IGNORECASE)
 _QUANTITY = re.compile(r"[$£€]?\d[\d.,]*(?: [a-z]+)?")
-_LABELLED = re.compile(r"(?:\breason is|:)\s", re.IGNORECASE)
 _BARE_REFERENCE = re.compile(r"#?([A-Za-z]{0,6}[-_ ]?\d[\w-]{1,38})")
 _NOT_THAT = re.compile(r"(\S+),? not (\S+)$")
 
@@ -118,7 +117,7 @@ def _candidates(text: str, tool: ToolSpec, order_pattern: re.Pattern[str]) -> di
     names = [name for name in schema.get("properties", {}) if name != order]
     texts = [name for name in names if is_free_text(tool, name)]
     texts = [name for name in texts if name in schema.get("required", ())] or texts
-    value = _introduced(rest) if len(texts) == 1 and (_LABELLED.search(rest) or not is_prose(tool, texts[0])) else ""
+    value = _introduced(rest) if len(texts) == 1 and not is_prose(tool, texts[0]) else ""
     is_a_number = _QUANTITY.fullmatch(value) and any(numbers_in(value, tool, name) for name in names)
     if value and not is_a_number and takes(tool, texts[0], value):
         found = _shaped(text.replace(value, " "), tool) | {texts[0]: [value]}
