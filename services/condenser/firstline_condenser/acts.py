@@ -32,8 +32,8 @@ class Acts(NamedTuple):
     names: Sequence[str]
     # These parts ask something, or tell what is wrong.
     substance: Sequence[Part]
-    # The message also tells of a plan that no longer holds, which is not among those parts.
-    gave_up_a_plan: bool = False
+    # The message also tells of a plan that no longer holds, or announces a new subject, outside those parts.
+    has_a_preamble: bool = False
 
 
 async def read_acts(message: Message, request: CondenseRequest, classifier: Classifier) -> Acts:
@@ -54,13 +54,19 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
             acts - {"ask"} if place < taken_back and not opens_a_question(part.text) else acts
             for place, (part, acts) in enumerate(zip(message.parts, by_part, strict=True))
         ]
+    announces = [part.scores["new_subject"] >= settings.label_score for part in message.parts]
+    moves_on = any(announces)
+    if moves_on:
+        # From "different question" on, nothing is about the last answer.
+        turn = announces.index(True)
+        by_part[turn:] = [acts - {"reject"} or {"vague"} for acts in by_part[turn:]]
     names = {act for acts in by_part for act in acts}
     asking = [part for part, acts in zip(message.parts, by_part, strict=True) if "ask" in acts]
     substance = _without_a_former_plan(asking, message, settings.label_score)
 
     answered = any(turn.role != ROLE_CUSTOMER for turn in request.history)
     answered = answered and request.awaited.kind != Awaited.KIND_MATTER
-    if answered and "reject" not in names and await _reports_failure(substance, request, classifier):
+    if answered and not moves_on and "reject" not in names and await _reports_failure(substance, request, classifier):
         names.add("reject")
     if "reject" in names and not answered:
         names = names - {"reject"} | ({"vague"} if "no" not in names else set())
@@ -76,9 +82,8 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
     if "yes" in names:
         # It is not yet known to be a clear yes.
         names = names - {"yes"} | (set() if names & {"acknowledge", "thank", "no", "withdraw"} else {"doubt"})
-    return Acts(
-        [act for act in LEARNED_ACTS if act in names] or ["acknowledge"], substance, len(substance) < len(asking)
-    )
+    has_a_preamble = moves_on or len(substance) < len(asking)
+    return Acts([act for act in LEARNED_ACTS if act in names] or ["acknowledge"], substance, has_a_preamble)
 
 
 def is_clear_yes(message: Message, classifier: Classifier, proposal: Collection[str]) -> bool:
@@ -122,6 +127,8 @@ def _without_a_former_plan(asking: Sequence[Part], message: Message, least: floa
 
 def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:
     scores, settings = piece.scores, classifier.settings
+    if _tells_the_next_step(piece, classifier):
+        return {"acknowledge"}
     best = max(_BESIDE_ASKING, key=scores.__getitem__)
     if best in ("reject", "vague") and max(scores["reject"], scores["vague"]) >= settings.label_score:
         acts = {best} | {act for act in ("reject", "vague", "no") if scores[act] >= settings.label_score}
@@ -131,6 +138,13 @@ def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:
     if best in ("reject", "vague", "auto_reply") or not _is_small_talk(piece, best, classifier):
         return {"ask"}
     return {best} | {act for act in ("acknowledge", "reject") if scores[act] >= settings.label_score}
+
+
+def _tells_the_next_step(piece: Scored, classifier: Classifier) -> bool:
+    """ "I'll ask our landlord" can name anything, so unfamiliar words do not count against it."""
+    settings = classifier.settings
+    asks = "?" in piece.text or piece.person_only >= settings.person_only_score
+    return piece.scores["next_step"] >= settings.label_score and not asks
 
 
 def _is_small_talk(piece: Scored, act: str, classifier: Classifier) -> bool:

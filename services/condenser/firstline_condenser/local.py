@@ -164,7 +164,7 @@ class LocalCondenser:
         playbook: TopicModel,
     ) -> _Asked:
         settings = self._settings
-        whole = alone and {"reject", "withdraw", "no"}.isdisjoint(acts.names) and not acts.gave_up_a_plan
+        whole = alone and {"reject", "withdraw", "no"}.isdisjoint(acts.names) and not acts.has_a_preamble
         text = message.own_words if whole else message.written(parts)
         scored = await self._scored(text, message)
         verdict = await playbook.judge(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from firstline.v1.condenser_pb2 import TopicMatch
 from firstline_condenser.calls.requests import asks_for_it
@@ -29,8 +30,7 @@ def acts_on_a_pronoun(text: str) -> bool:
 
 def enquires(piece: Scored) -> bool:
     """Says whether it asks how or whether something is done, which the documentation may answer."""
-    in_a_question = opens_a_question(piece.text) and not asks_for_it(piece.text)
-    return piece.scores["enquiry"] >= (_ENQUIRY_IN_A_QUESTION if in_a_question else _ENQUIRY)
+    return piece.scores["enquiry"] >= (_ENQUIRY_IN_A_QUESTION if _is_a_question(piece.text) else _ENQUIRY)
 
 
 def person_only(
@@ -58,6 +58,16 @@ def in_order(matches: Iterable[TopicMatch]) -> list[TopicMatch]:
     return sorted(best.values(), key=lambda match: (match.name in PERSON_ONLY, -match.score))
 
 
+def _is_a_question(text: str) -> bool:
+    """Other words may come first, as in "when it ends how do I cancel", where the order of words marks a question."""
+    said = words(text)
+    for at, (word, following) in enumerate(pairwise(said)):
+        inverted = word in ("can", "could") and following in ("i", "we")
+        if inverted or (word in ("how", "where") and opens_a_question(" ".join(said[at + 1 : at + 4]))):
+            return not asks_for_it(" ".join(said[at:]))
+    return opens_a_question(text) and not asks_for_it(text)
+
+
 def _matches(
     piece: Scored, form: Scored, margin: float, in_context: Scored, settings: UnderstandingSettings
 ) -> Iterator[TopicMatch]:
@@ -68,7 +78,7 @@ def _matches(
         return
     sure = score >= settings.person_only_sure_score and not (enquires(piece) or enquires(form))
     best = max(PERSON_ONLY, key=piece.scores.__getitem__)
-    asks = opens_a_question(form.text) and not asks_for_it(form.text)
+    asks = _is_a_question(form.text)
     if best in ("cancellation", "data_deletion") and asks:
         # Nobody's account is closed on the strength of a question about closing it.
         sure = False

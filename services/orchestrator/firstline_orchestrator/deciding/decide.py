@@ -80,7 +80,8 @@ def _reply(situation: Situation, understanding: Understanding, evidence: Evidenc
 
 def _small_talk(situation: Situation, understanding: Understanding) -> Decision:
     state, voice, acts, playbook = understanding.state, understanding.voice, understanding.acts, situation.playbook
-    if isinstance(state.awaiting, AwaitingPick) and common.ACT_YES in acts:
+    # An "ok" would accept a proposal, but after a list it only says that the list was seen.
+    if isinstance(state.awaiting, AwaitingPick) and understanding.says_yes and common.ACT_ACKNOWLEDGE not in acts:
         why = "A yes does not say which of the options is meant."
         return Decision(kinds.REPLY_KIND_QUESTION, why, state, [voice.say("which_one")])
     sentence = next((name for act, name in SMALL_TALK.items() if act in acts), "listening")
