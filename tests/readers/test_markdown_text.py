@@ -60,6 +60,19 @@ def test_code_placeholders_and_prose_are_untouched(text):
     assert clean_markdown(text) == text
 
 
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("### Contents {#contents}\n\n- Filled in here\n{:toc}\n\nPrune in May.", "Prune in May."),
+        ("## On this page\n{: .no_toc }\n\n1. TOC\n{:toc}\n\nPrune in May.", "Prune in May."),
+        ("[[_TOC_]]\n\nPrune in May.", "Prune in May."),
+        ("## Roses\n\n[TOC]\n\nPrune in May.", "## Roses\n\nPrune in May."),
+    ],
+)
+def test_a_generated_table_of_contents_goes_with_its_heading_and_no_other(source, text):
+    assert clean_markdown(source) == text
+
+
 def test_links_are_made_absolute_against_the_page():
     cleaned = clean_markdown("[a](../plans.md#pro) [b](/x) [c](javascript:alert(1))", "https://h.example/docs/sso/okta")
     assert cleaned == "[a](https://h.example/docs/plans#pro) [b](https://h.example/x) c"

@@ -34,7 +34,13 @@ _ADMONITION = re.compile(r"^([ \t]*+)(?::{3,}+[ \t]?[\w-]*+|(?:!!!|\?\?\?\+?) [\
 _ALERT = re.compile(r"(?<=>) ?\[![A-Za-z]{3,12}\][-+]?")
 _DIRECTIVE = re.compile(
     r"\{: [^{}\n]{1,200}\}|\\?\{ ?#[\w.:-]{1,200} ?\}(?=[ \t]*$)"
-    r"|^\[\[?(?:toc|TOC)\]\]?$|^\[(?://|comment)\]: .*",
+    r"|^\[(?://|comment)\]: .*",
+    re.MULTILINE,
+)
+# Where a site generator puts the table of contents, with the heading that names it. What follows is not under that heading.
+_CONTENTS_MARKER = re.compile(
+    r"^(?:#{2,6} (?i:.{0,20}contents|[io]n this).{0,40}\n{1,3}(?:\{: ?\.no_toc[^{}\n]{0,40}\}\n{1,3})?)?"
+    r"(?:\[\[?_?(?:toc|TOC)_?\]\]?|(?:(?:[-*]|1\.) .{1,80}\n)?\{: ?toc\})[ \t]*$",
     re.MULTILINE,
 )
 _TARGET = r"""\(\s?<?(?P<target>(?:[^\s()<>]++|\([^\s()]*+\))*+)>?(?:\s+["'][^\n]{0,300}?["'])?\s?\)"""
@@ -65,7 +71,7 @@ def clean_markdown(
     text = without_obsidian_comments(_COMMENT.sub(_comment, text), omissions)
     text = _RULE.sub("", _EXPORT.sub("", _IMPORT.sub("", text)))
     text = render_templates(without_conditional_blocks(text, omissions), omissions)
-    text = _DIRECTIVE.sub("", _ALERT.sub("", _ADMONITION.sub(_admonition, text)))
+    text = _DIRECTIVE.sub("", _CONTENTS_MARKER.sub("", _ALERT.sub("", _ADMONITION.sub(_admonition, text))))
     text, struck = _STRUCK.subn("", without_tags(text, code, omissions))
     if struck:
         omissions.note(STRUCK_OUT)
