@@ -7,6 +7,7 @@ import asyncio
 import sys
 from contextlib import closing
 
+from firstline.inference.conversation_encoder import load_conversation_encoder
 from firstline.inference.embedder import Embedder, load_embedder
 from firstline.inference.settings import EmbeddingSettings
 from firstline.runtime.settings import load
@@ -18,6 +19,8 @@ async def prebuild(service: str, *more_models: str) -> None:
         with closing(load_embedder(name, settings)) as embedder:
             if service == "condenser":
                 await fit_classifier(embedder)
+            else:
+                load_conversation_encoder(name, settings, embedder.workers)
         print(f"{name} is ready for the {service}.")
 
 

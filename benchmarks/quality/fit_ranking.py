@@ -1,10 +1,10 @@
 """Fits the shipped models of order and confidence through the real services, and checks them on sets left out.
 
-    python -m benchmarks.quality.fit_ranking CONVERSATIONS [--dir STATE] [--multilingual] [--write]
+    python -m benchmarks.quality.fit_ranking CONVERSATIONS CLONES [--dir STATE] [--multilingual] [--write]
 
-The fit is to doc2dial's further turns, to MTRAG's Cloud and FiQA, and to questions about the sample company. For the
-check, a set's passages are ordered and judged again by models fitted without it. They are still the passages that the
-full fit chose to rerank, and its signals of confidence.
+The fit is to doc2dial's further turns, to the help centres that no adapter was trained on, and to questions about the
+sample company. MTRAG's sets are only scored. For the check, a set's passages are ordered and judged again by models
+fitted without it. They are still the passages that the full fit chose to rerank, and its signals of confidence.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,19 +14,20 @@ from pathlib import Path
 from google.protobuf.json_format import MessageToJson
 
 import firstline_retriever.ranking
+from benchmarks.quality.help_centres import help_centres
 from benchmarks.quality.public_sets import FOLDERS, ask, parser_of, show
 from benchmarks.quality.sample_company import sample_company
-from firstline.evaluation.fitting import OFF_TOPIC, READ_WIDELY, fit_confidence, fit_order, judged
+from firstline.evaluation.fitting import READ_WIDELY, fit_confidence, fit_order, judged, on_topic, with_off_topic
 from firstline.evaluation.labelled import MORE_TURNS, LabelledSet, read_set
 from firstline.evaluation.trials import Trial
 from firstline.inference.settings import EmbeddingSettings
 from firstline.v1.calibration_pb2 import Calibration, ListCalibrationsResponse
 from firstline_reranker.settings import DEFAULT_MODEL
 from firstline_retriever.ranking.calibrations import shipped
-from firstline_retriever.ranking.confidence import RERANKER_SIGNALS, SIGNALS
+from firstline_retriever.ranking.confidence import RERANKER_SIGNALS, SIGNALS, UNCALIBRATED
 from firstline_retriever.ranking.signals import FIRST_STAGE, ORDER
 
-PRECISION = 0.85
+PRECISION = 0.84
 DEFAULTS = DEFAULT_MODEL, EmbeddingSettings().embedding_model
 MULTILINGUAL = (
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
@@ -65,18 +66,16 @@ def fit(
     ordering.MergeFrom(named)
     ordering.embedding_model = models[1]
     # Only its order matters while the turns are asked again.
-    stand_in = Calibration(**{name: getattr(shipped()[DEFAULTS], name) for name in ("answerable", "found", "first")})
+    stand_in = Calibration()
+    stand_in.MergeFrom(UNCALIBRATED)
     stand_in.MergeFrom(ordering)
-    runs = {
-        name: ask(state, replace(each, turns=[*each.turns, *OFF_TOPIC]), settings, [stand_in])
-        for name, each in sets.items()
-    }
+    runs = {name: ask(state, with_off_topic(each), settings, [stand_in]) for name, each in sets.items()}
     own = fit_confidence(pooled(runs), PRECISION)
     own.MergeFrom(ordering)
     any_embedder = fit_confidence(pooled(runs), PRECISION, sorted(set(SIGNALS) - set(RERANKER_SIGNALS)))
     any_embedder.MergeFrom(named)
 
-    checks = {name: [trial for trial in trials if trial.turn not in OFF_TOPIC] for name, trials in runs.items()}
+    checks = {name: on_topic(trials) for name, trials in runs.items()}
     checks |= {name: ask(state, each, settings, [own]) for name, each in scored.items()}
     show("Each set, by the fitted models", {name: judged(trials, own) for name, trials in checks.items()})
     left_out = {}
@@ -89,6 +88,7 @@ def fit(
 
 def main() -> None:
     parser = parser_of(__doc__)
+    parser.add_argument("clones", type=Path, help="the folder for the help centres' repositories")
     parser.add_argument("--multilingual", action="store_true", help="fit the multilingual preset, on two sets")
     parser.add_argument("--write", action="store_true", help="replace the shipped calibrations for those models")
     options = parser.parse_args()
@@ -100,8 +100,8 @@ def main() -> None:
     if options.multilingual:
         fitted = fit(options.dir, sets, {}, MULTILINGUAL)[:1]
     else:
-        sets |= {name: read_set(folders[name]) for name in ("cloud", "fiqa")}
-        fitted = fit(options.dir, sets, {"doc2dial": read_set(folders["doc2dial"])}, DEFAULTS)
+        sets |= help_centres(options.clones, held_out=True)
+        fitted = fit(options.dir, sets, {name: read_set(folder) for name, folder in folders.items()}, DEFAULTS)
     if options.write:
         known = shipped() | {(each.reranker_model, each.embedding_model): each for each in fitted}
         listed = ListCalibrationsResponse(calibrations=known.values())

@@ -54,7 +54,9 @@ def _pages(centre: Centre, clone: Path) -> list[Passage]:
             (copy := Path(folder, path)).parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(subprocess.check_output([*git, "show", f"{centre.commit}:{Path(centre.folder, path)}"]))
         served = [record.message for record in read("articles", Path(folder)) if not record.withheld]
-    return [Passage(id=each.id, title=each.title, text=each.text) for each in served if isinstance(each, Article)]
+    # Of pages whose front matter gives them one id, the first is loaded.
+    articles = {each.id: each for each in reversed(served) if isinstance(each, Article)}
+    return [Passage(id=each.id, title=each.title, text=each.text) for each in reversed(articles.values())]
 
 
 def _texts(corpus: Sequence[Passage]) -> Iterator[tuple[str, tuple[str, str]]]:

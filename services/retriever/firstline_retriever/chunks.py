@@ -65,12 +65,10 @@ class Chunk:
 
     @cached_property
     def reranked_text(self) -> str:
-        return self.matched_text if self.corpus == "tickets" else self.as_reranked(self.text)
-
-    def as_reranked(self, markdown: str) -> str:
-        """Some of its text, under its heading line."""
+        if self.corpus == "tickets":
+            return self.matched_text
         heading = self.matched_text.partition("\n")[0] if self.title or self.breadcrumb else ""
-        return f"{heading}\n{as_prose(markdown)}".lstrip()
+        return f"{heading}\n{as_prose(self.text)}".lstrip()
 
 
 _PLAIN_FIELDS = [field.name for field in fields(Chunk) if field.name not in ("id", "vector")]

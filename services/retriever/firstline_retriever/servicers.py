@@ -26,7 +26,7 @@ class RetrieverServicer:
                 visible = await with_draft(request.draft_article, scope, edition, self._settings)
             else:
                 visible = Visible(scope, edition.embedder, edition.backend, edition.store.chunks)
-            response = await self._ranking.rank(request, visible)
+            response = await self._ranking.rank(request, visible, edition.encoder)
             response.plan, response.visible_chunks = scope.plan, await visible.count()
         RETRIEVALS.labels(label(Confidence, response.confidence)).inc()
         for passage in response.passages:

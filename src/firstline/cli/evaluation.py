@@ -100,8 +100,6 @@ def calibrate(
     folder: Dir = DEFAULT_DIR,
 ) -> None:
     """Fit the order and the confidence to your models and corpus, and store them under the models' names."""
-    from dataclasses import replace
-
     from firstline.cli.evaluation_report import CONFIDENCE, RANKING, print_figures
     from firstline.evaluation import fitting
     from firstline.evaluation.figures import figures
@@ -125,7 +123,7 @@ def calibrate(
         using = ListCalibrationsResponse()
         using.CopyFrom(deployed)
         using.calibrations.extend(more)
-        asked = (replace(labelled, turns=[*labelled.turns, *fitting.OFF_TOPIC]) for labelled in sets)
+        asked = map(fitting.with_off_topic, sets)
         runs = [_run(folder, labelled, Method(), settings, using) for labelled in asked]
         return [trial for trials, _ in runs for trial in trials], runs[0][1]
 
@@ -140,7 +138,7 @@ def calibrate(
         getattr(calibration, field.name).CopyFrom(model)
     calibration.fitted_on = ", ".join(f"{each.folder.resolve().name} ({len(each.turns)} turns)" for each in sets)[:1000]
     runs = {"before": before, "after": fitting.cross_validated(trials, precision)}
-    checked = {name: figures([t for t in run if t.turn not in fitting.OFF_TOPIC]) for name, run in runs.items()}
+    checked = {name: figures(fitting.on_topic(run)) for name, run in runs.items()}
     if not dry_run:
         with _deployment(folder) as client:
             client.calibrations.PutCalibration(PutCalibrationRequest(calibration=calibration))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from firstline.errors import FailedPrecondition
-from firstline.evaluation.labelled import LabelledTurn
+from firstline.evaluation.labelled import LabelledSet, LabelledTurn
 from firstline.evaluation.regression import Array, logistic, sigmoid, softmax_choice
 from firstline.evaluation.trials import Trial
 from firstline.v1.calibration_pb2 import Calibration, LogisticModel
@@ -22,12 +22,22 @@ FOLDS = 5
 # An order is fitted to more passages than a search reranks, whether or not they could still come first.
 READ_WIDELY = {"FIRSTLINE_SHORTLIST": "10", "FIRSTLINE_SHORTLIST_REACH": "1000"}
 # The signals of whether the documents speak of a question, and of whether the passages found are the right ones.
-ANSWERABLE = ("best_logit", "best_cosine", "length", "unnamed")
-RIGHT = ("logit", "best_cosine", "phrases", "lead", "share")
+ANSWERABLE = (
+    "best_logit",
+    "best_cosine",
+    "own_cosine",
+    "spread",
+    "length",
+    "whether",
+    "unnamed",
+    "unmentioned",
+    "ignored",
+)
+RIGHT = ("logit", "best_cosine", "phrases", "coverage", "share", "length", "whether")
 # About this share of customers' questions have no answer in the documents, whatever a labelled set holds.
 UNANSWERABLE_SHARE = 0.25
 # No more than this share of the turns that found their answer may be declined.
-MOST_FOUND_DECLINED = 0.03
+MOST_FOUND_DECLINED = 0.015
 # However few its misses in the set, a turn is not strong unless it is likelier right than wrong.
 LEAST_STRONG_CHANCE = 0.5
 # A handful of turns at the very top can all be right by luck. A threshold needs this many above it, and this share.
@@ -63,6 +73,21 @@ OFF_TOPIC = tuple(
 )
 
 
+def with_off_topic(labelled: LabelledSet) -> LabelledSet:
+    """Adds the off-topic questions twice: as openings, and in the middle of the set's conversations."""
+    under_way = [turn for turn in labelled.turns if turn.history]
+    later = (
+        question.model_copy(update={"id": f"{question.id}-later", "history": turn.history})
+        for question, turn in zip(OFF_TOPIC, under_way[:: len(under_way) // len(OFF_TOPIC) or 1], strict=False)
+    )
+    return replace(labelled, turns=[*labelled.turns, *OFF_TOPIC, *later])
+
+
+def on_topic(trials: Sequence[Trial]) -> list[Trial]:
+    """Leaves out what `with_off_topic` added."""
+    return [trial for trial in trials if not trial.turn.id.startswith("off-topic-")]
+
+
 def check_enough(turns: Sequence[LabelledTurn]) -> None:
     if (count := sum(bool(turn.relevant) for turn in turns)) < LEAST_TURNS:
         raise FailedPrecondition(f"A fit needs {LEAST_TURNS} turns with a relevant passage, and there are {count}.")
@@ -86,21 +111,21 @@ def fit_confidence(trials: Sequence[Trial], precision: float, left_out: Sequence
     An unanswerable turn counts as wrong. The signals in `left_out` get no weight.
     """
     usable = [trial for trial in trials if trial.signals and (trial.turn.relevant or trial.turn.unanswerable)]
-    on_topic = [trial for trial in usable if trial.turn not in OFF_TOPIC]
+    asked = on_topic(usable)
     answerable, right = ([name for name in names if name not in left_out] for names in (ANSWERABLE, RIGHT))
     return Calibration(
         answerable=_answerable([trial for trial in usable if trial.found or trial.turn.unanswerable], answerable),
-        found=_right(on_topic, np.array([trial.found for trial in on_topic]), right, precision),
-        first=_right(on_topic, np.array([trial.first_is_right for trial in on_topic]), right, precision),
+        found=_right(asked, np.array([trial.found for trial in asked]), right, precision),
+        first=_right(asked, np.array([trial.first_is_right for trial in asked]), right, precision),
     )
 
 
 def judged(trials: Sequence[Trial], calibration: Calibration) -> list[Trial]:
     """Returns the trials with the confidence that this calibration would have given their first passages."""
     weak, strong = (_chances(trials, model) >= model.threshold for model in (calibration.answerable, calibration.first))
-    complete, unnamed, ignored, best_logit = _rows(trials, ["complete", "unnamed", "ignored", "best_logit"]).T
+    complete, unnamed, best_logit = _rows(trials, ["complete", "unnamed", "best_logit"]).T
     weak &= [bool(trial.signals) for trial in trials] & ((unnamed == 0) | (best_logit >= 0))
-    strong &= weak & (unnamed == 0) & (ignored == 0)
+    strong &= weak & ~_rows(trials, ["unnamed", "unmentioned", "ignored"]).any(axis=1)
     weak |= complete > 0
     return [
         replace(trial, confidence=(CONFIDENCE_STRONG if sure else CONFIDENCE_WEAK) if answered else CONFIDENCE_NONE)

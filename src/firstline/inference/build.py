@@ -10,6 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file
 
 from firstline.errors import FailedPrecondition
+from firstline.inference.adapters import adapter_of, changes
 from firstline.inference.checkpoint import download, open_checkpoint, read_architecture
 from firstline.inference.encoder_graph import encoder_graph
 from firstline.inference.network import Floats, Task, UnsupportedModel
@@ -18,8 +19,11 @@ from firstline.inference.network import Floats, Task, UnsupportedModel
 def build_model(name: str, task: Task, precision: str, target: Path) -> None:
     source = open_checkpoint(name, task)
     architecture = read_architecture(source, task)
+    weights = _read_weights(name)
+    if adapter := adapter_of(name, task):
+        weights |= {key: weights.get(key, 0) + change for key, change in changes(adapter).items()}
     try:
-        graph = encoder_graph(_read_weights(name), architecture, task, quantised=precision == "int8")
+        graph = encoder_graph(weights, architecture, task, quantised=precision == "int8")
     except KeyError as missing:
         raise UnsupportedModel(f"its weights have no {missing}") from None
     tokenizer = tokenizers.Tokenizer.from_file(str(source / "tokenizer.json"))

@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from firstline.errors import FailedPrecondition
+from firstline.inference.adapters import adapter_of
 from firstline.inference.network import Task
 from firstline.inference.settings import InferenceSettings
 
@@ -46,5 +47,7 @@ def _key(name: str, task: Task, precision: str) -> str:
     if source.is_dir():
         files = sorted([*source.glob("*.json"), *source.glob("*/config.json"), *source.glob("*.safetensors")])
         identity = [(str(file.resolve()), file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+    if adapter := adapter_of(name, task):
+        identity.append(hashlib.sha256(adapter.read_bytes()).hexdigest())
     digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
     return "-".join([re.sub(r"\W", "-", source.name)[:80], task, precision, digest])

@@ -62,7 +62,7 @@ def open_checkpoint(name: str, task: Task) -> Path:
     classifies = any(kind.endswith("ForSequenceClassification") for kind in config.get("architectures", []))
     if task == "rerank" and not (classifies and len(config.get("id2label", ())) == 1):
         raise FailedPrecondition(f"{name} cannot rerank: it is not a cross-encoder with one output.")
-    if task == "embed" and classifies:
+    if task != "rerank" and classifies:
         raise FailedPrecondition(f"{name} cannot embed: it is a cross-encoder or a classifier.")
     return folder
 
@@ -92,7 +92,7 @@ def read_architecture(folder: Path, task: Task) -> Architecture:
         first_position=first_position,
         max_length=int(min(positions, stated or positions)),
         lower_case=sentence_config.get("do_lower_case", False),
-        pooling=_read_pooling(folder) if task == "embed" else "cls",
+        pooling="cls" if task == "rerank" else _read_pooling(folder),
     )
 
 

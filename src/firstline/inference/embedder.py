@@ -18,7 +18,7 @@ class Embedder:
         self.max_tokens = network.max_length - network.tokenizer.special_tokens(1)
         self._network = network
         self.dimensions: int = self._embed_batch(["Warm up."]).shape[1]
-        self._workers = Workers(network.workers)
+        self.workers = Workers(network.workers)
 
     def token_spans(self, text: str) -> list[tuple[int, int]]:
         """Where each token starts and ends, in characters, however long the text."""
@@ -30,11 +30,11 @@ class Embedder:
     async def embed(self, texts: Sequence[str], bulk: bool = False) -> Floats:
         """A unit vector for each text. Bulk work gives way, text by text, to any other call."""
         batches = in_batches(texts, self._network.batch_size)
-        vectors = await self._workers.map(self._embed_batch, batches, rank=bulk)
+        vectors = await self.workers.map(self._embed_batch, batches, rank=bulk)
         return np.concatenate(vectors) if vectors else np.empty((0, self.dimensions), np.float32)
 
     def close(self) -> None:
-        self._workers.close()
+        self.workers.close()
 
     def _embed_batch(self, texts: Sequence[str]) -> Floats:
         tokenizer = self._network.tokenizer

@@ -25,6 +25,12 @@ def encoder_graph(
     if task == "rerank":
         pooled = graph.op("Tanh", encoder.linear(states, "pooler.dense", exact=True))
         output = encoder.linear(pooled, "classifier", exact=True)
+    elif task == "converse":
+        # Each of the two segments is pooled by itself, and one that is absent comes out as zeros.
+        members = graph.op("Gather", np.eye(2, dtype=np.float32), "segments", axis=1)
+        counts = graph.op("Max", graph.op("ReduceSum", members, np.array([1])), np.ones((), np.float32))
+        pooled = graph.op("MatMul", graph.op("Div", members, counts), states)
+        output = graph.op("Concat", pooled, encoder.linear(pooled, "continuity", exact=True), axis=2)
     else:
         output = graph.op("ReduceMax" if architecture.pooling == "max" else "ReduceMean", states, np.array([1]))
     return graph.finish(["ids", "segments"], output)

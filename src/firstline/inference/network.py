@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from firstline.errors import FailedPrecondition
 from firstline.inference.tokenizer import Tokenizer, Tokens
 
-Task = Literal["embed", "rerank"]
+# To `converse` is to embed a message in the light of its conversation.
+Task = Literal["embed", "rerank", "converse"]
 Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 

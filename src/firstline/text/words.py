@@ -2,6 +2,8 @@
 
 import re
 
+STEM = 5
+
 _FUNCTION_WORDS = """a about above after again all already also am an and another any anything are aren as at be because
     been before being both but by can cannot cant could d did didn didnt do does doesn doesnt doing don done dont each
     either else even for from had has have haven having he her here him his how i if im in instead into is isn it its
@@ -38,6 +40,11 @@ def words(text: str) -> list[tuple[str, bool]]:
         )
         for general, other in _WORD.findall(text)
     ]
+
+
+def stems(text: str) -> set[str]:
+    """Returns the beginnings of the subject words, by which two texts are roughly compared."""
+    return {word[:STEM] for word in subject_words(text)}
 
 
 def subject_words(text: str) -> list[str]:

@@ -260,6 +260,7 @@ class RetrieveResponse(_message.Message):
     OUTAGES_FIELD_NUMBER: _builtins.int
     SIGNALS_FIELD_NUMBER: _builtins.int
     MENDED_QUERY_FIELD_NUMBER: _builtins.int
+    DOUBTFUL_FIELD_NUMBER: _builtins.int
     confidence: _common_pb2.Confidence.ValueType
     confidence_score: _builtins.float
     """The calibrated score behind `confidence`, from 0 to 1."""
@@ -269,6 +270,8 @@ class RetrieveResponse(_message.Message):
     """How many chunks that plan and locale may see."""
     mended_query: _builtins.str
     """The query as it was searched for, when typos in it were mended."""
+    doubtful: _builtins.bool
+    """Confidence is weak, and the documents may well not answer at all. The passages are then only the nearest."""
     @_builtins.property
     def passages(self) -> _containers.RepeatedCompositeFieldContainer[Global___Passage]:
         """Best first."""
@@ -296,10 +299,11 @@ class RetrieveResponse(_message.Message):
         outages: _abc.Iterable[_common_pb2.Outage.ValueType] | None = ...,
         signals: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         mended_query: _builtins.str = ...,
+        doubtful: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["thresholds", b"thresholds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "confidence_score", b"confidence_score", "mended_query", b"mended_query", "outages", b"outages", "passages", b"passages", "plan", b"plan", "signals", b"signals", "thresholds", b"thresholds", "timings", b"timings", "visible_chunks", b"visible_chunks"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["confidence", b"confidence", "confidence_score", b"confidence_score", "doubtful", b"doubtful", "mended_query", b"mended_query", "outages", b"outages", "passages", b"passages", "plan", b"plan", "signals", b"signals", "thresholds", b"thresholds", "timings", b"timings", "visible_chunks", b"visible_chunks"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

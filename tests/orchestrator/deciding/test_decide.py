@@ -187,3 +187,13 @@ def test_the_innermost_heading_that_names_a_device_says_whom_a_passage_fits():
     assert fits(Passage(title="Sync", text="Open the app."), ["ios"])
     tabs = Passage(title="Sync", text=f"**Windows**\n\n{'Open the tray menu. ' * 9}\n\n**Linux**\n\nRun sync.")
     assert (fits(tabs, ["linux"]), fits(tabs, ["ios"])) == (True, False)
+
+
+@given(st.booleans())
+def test_choices_say_so_when_the_documents_may_not_answer_at_all(doubtful):
+    reading = CondenseResponse(acts=[common.ACT_ASK], questions=[Question(text="q?", needs_retrieval=True)])
+    understanding = interpret(START, reading, tools_pb2.Profile(), TOOLS)
+    search = RetrieveResponse(passages=PASSAGES, confidence=common.CONFIDENCE_WEAK, doubtful=doubtful)
+    decision = decide(START, understanding, Evidence([Finding(understanding.asks[0], search)]))
+    assert decision.kind == kinds.REPLY_KIND_CHOICES
+    assert ("couldn't find a direct answer" in decision.paragraphs[0]) == doubtful

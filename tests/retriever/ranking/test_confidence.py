@@ -36,6 +36,6 @@ def test_a_passage_further_behind_never_scores_more(score, behind, further):
 
 
 def test_a_passage_that_only_shares_the_questions_words_is_offered_and_never_sure():
-    signals = dict.fromkeys(SIGNALS, 0) | {"logit": -9, "best_logit": -9, "lead": 4, "share": 1}
+    signals = dict.fromkeys(SIGNALS, 0) | {"logit": -9, "best_logit": -9, "spread": 3}
     shares_them, does_not = (score_of(signals | {"complete": flag}, DEFAULT, quoted=True) for flag in (1, 0))
     assert does_not < shares_them == WEAK

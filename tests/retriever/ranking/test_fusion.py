@@ -65,11 +65,11 @@ def test_the_fused_score_is_the_weighted_sum_of_reciprocal_ranks(search):
 def test_the_best_ticket_and_every_contender_is_reranked_and_nothing_else(search):
     passages = [(each, {"bm25": each.bm25, "age": 0, "locale": 0}) for each in fused(*search)]
     ranked = by_merit(passages, {"bm25": 10}, SETTINGS)
-    chosen = shortlist(ranked, SETTINGS.model_copy(update={"shortlist": 100, "shortlist_reach": 3}))
+    chosen = shortlist(ranked, False, SETTINGS.model_copy(update={"shortlist": 100, "shortlist_reach": 3}))
     ticket = [each for each in ranked if each.candidate.chunk.corpus == "tickets"][:1]
     contenders = [each for each in ranked if each.merit >= ranked[0].merit - 3]
     assert {each.candidate for each in chosen} == {each.candidate for each in (*ranked[:2], *ticket, *contenders)}
-    assert len(shortlist(ranked, SETTINGS)) <= SETTINGS.shortlist
+    assert len(shortlist(ranked, False, SETTINGS)) <= SETTINGS.shortlist
 
 
 @given(searches())

@@ -67,11 +67,10 @@ async def test_how_much_is_that_gets_the_price_of_what_was_asked_about(desk, sec
     assert reply.confidence == CONFIDENCE_STRONG
 
 
-async def test_a_new_question_is_searched_for_as_if_nothing_had_come_before(desk):
+async def test_a_new_question_finds_what_it_would_if_nothing_had_come_before(desk):
     alone, after = await desk.ask("How do I export invoices?"), await converse(desk, SSO, "How do I export invoices?")
-    assert [(each.chunk_id, each.fused_score) for each in after.passages] == [
-        (each.chunk_id, each.fused_score) for each in alone.passages
-    ]
+    assert [each.chunk_id for each in after.passages[:3]] == [each.chunk_id for each in alone.passages[:3]]
+    assert after.confidence == alone.confidence
     assert not any("SSO" in passage.text for passage in after.passages)
 
 
@@ -162,6 +161,10 @@ async def test_a_question_about_something_that_no_passage_names_is_never_strong(
         assert (await desk.ask(question, excerpts=excerpts)).confidence != CONFIDENCE_STRONG
 
 
+async def test_a_british_spelling_is_not_taken_for_a_name(desk):
+    assert not (await desk.ask("how do I export invoices in colour")).signals["unnamed"]
+
+
 async def test_an_unknown_error_code_is_not_answered_with_a_known_one(desk):
     assert (await desk.ask("I get error AUTH_877 when signing in", excerpts=True)).confidence != CONFIDENCE_STRONG
 
@@ -228,3 +231,27 @@ async def test_a_picked_section_is_quoted_whole(desk):
     await desk.store(article("kiln", "\n\n".join(paragraphs), "Kilns"))
     reply = await desk.ask("paragraph 30", only=[Section(document_id="kiln")], excerpts=True)
     assert reply.passages[0].excerpt == "\n\n".join(paragraphs)
+
+
+@pytest.mark.parametrize(
+    ("question", "doubtful"),
+    [("Can the audit log be faxed to our lawyers?", True), ("I want to change something on my account", False)],
+)
+async def test_choices_are_doubtful_when_the_documents_only_come_near_the_question(desk, question, doubtful):
+    reply = await desk.ask(question, plan="enterprise", excerpts=True)
+    assert (reply.confidence, reply.doubtful) == (CONFIDENCE_WEAK, doubtful)
+
+
+@pytest.mark.parametrize(("question", "with_steps"), [("how do I felt a hat", True), ("felt hat shrinkage", False)])
+async def test_a_preamble_that_was_found_for_its_pages_title_brings_the_pages_steps(desk, question, with_steps):
+    about = "Wool fibres lock together in hot water, and the fabric ends a third smaller than it began. " * 6
+    await desk.store(article("felt", f"## Shrinkage\n\n{about}\n\n## Method\n\n1. Wet it.\n2. Rub it.", "Felt a hat"))
+    reply = await desk.ask(question, only=[Section(document_id="felt", breadcrumb=["Shrinkage"])], excerpts=True)
+    assert reply.passages[0].excerpt.endswith("2. Rub it.") == with_steps
+
+
+async def test_the_only_article_that_there_is_answers_its_own_question_and_no_other(desk):
+    await desk.store(article("bees", "Feed the bees sugar syrup in early spring.", "Feeding bees", tags=["apiary"]))
+    questions = ("When should I feed my bees?", "How do I renew a passport?", "my laptop will not start")
+    replies = [await desk.ask(question, tags=["apiary"], excerpts=True) for question in questions]
+    assert [each.confidence for each in replies] == [CONFIDENCE_STRONG, CONFIDENCE_NONE, CONFIDENCE_NONE]

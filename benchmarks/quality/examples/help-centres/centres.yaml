@@ -2,9 +2,9 @@
 # `pages` is a pattern for the start of a page's path under `folder`. No adapter is trained on a centre that is `held_out`.
 #
 # Each has a file of model-written, model-labelled conversations. The customers' messages were written from the pages'
-# titles alone, so they do not borrow the pages' words. After `=` come the sections that answer, each as the first six
-# digits of the SHA-256 of its name. A line that starts with `>` goes on with the subject, one with `+` changes it, and
-# one with `<` is an agent's reply.
+# titles alone, so they do not borrow the pages' words. The exception is the longer conversations that end six of the
+# files for training. After `=` come the sections that answer, each as the first six digits of the SHA-256 of its name.
+# A line that starts with `>` goes on with the subject, one with `+` changes it, and one with `<` is an agent's reply.
 actual:
   repository: actualbudget/docs
   commit: 8ad6e1440cb9ff78926f708cdd14d17a62a13792
@@ -100,4 +100,5 @@ railway:
 xaman:
   repository: XRPL-Labs/Help-Center
   commit: a35740b5ccf72f08cb2a6e30f1d045323481237d
+  pages: (?!SUMMARY|release-notes)
   held_out: true

@@ -165,14 +165,15 @@ def _with_choices(
         question=clipped(" ".join(finding.ask.question for finding in findings), QUESTION_LENGTH),
         sources=tuple(map(Source.of, passages)),
     )
-    opening = voice.say("choices_instead" if understanding.rejects else "choices")
+    nearest = all(each.search and each.search.doubtful for each in findings)
+    opening = voice.say("choices_instead" if understanding.rejects else "choices_nearest" if nearest else "choices")
     if len(findings) < len(understanding.asks) or answered:
         opening = voice.say("choices_for", question=" ".join(map(_named, findings)))
     if not answered:
         why = "No passage is surely the answer, so the likeliest are offered."
         decision = replace(decision, kind=kinds.REPLY_KIND_CHOICES, why=why)
     return replace(
-        _saying(decision, opening, wording.listing(passages, first)),
+        _saying(decision, opening, wording.listing(passages, first, " ".join(each.ask.text for each in findings))),
         state=decision.state.but(awaiting=awaiting),
         citations=[*decision.citations, *(wording.citation(each, n) for n, each in enumerate(passages, first))],
     )

@@ -1,19 +1,24 @@
 """The parts of a reply that code writes from what was found: quotations, choices and citations."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 
 from firstline.text.markdown import inert
+from firstline.text.words import stems
 from firstline.v1.retriever_pb2 import Passage
 from firstline.v1.transcript_pb2 import Citation
 from firstline_orchestrator.memory.records import clipped
 
 LABEL_LENGTH = 90
 LINE_LENGTH = 160
+# A line is looked for in this much of a passage, which is all of nearly any.
+PARSED_CHARACTERS = 2500
 
 _MARKDOWN = MarkdownIt().enable("table")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
 
 
 def quotation(passage: Passage, number: int) -> str:
@@ -33,11 +38,10 @@ def label_of(passage: Passage) -> str:
     return " › ".join(dict.fromkeys(filter(None, names))) or clipped(_plain(passage.text), LABEL_LENGTH)
 
 
-def listing(passages: Sequence[Passage], first_number: int) -> str:
+def listing(passages: Sequence[Passage], first_number: int, question: str) -> str:
     """A numbered list of sources, each with its label, a line of it and its citation mark."""
     return "\n".join(
-        f"{place + 1}. **{inert(label_of(passage))}**: "
-        f"{inert(clipped(_plain(passage.excerpt or passage.text), LINE_LENGTH))} [{first_number + place}]"
+        f"{place + 1}. **{inert(label_of(passage))}**: {inert(_line(passage, question))} [{first_number + place}]"
         for place, passage in enumerate(passages)
     )
 
@@ -54,11 +58,20 @@ def citation(passage: Passage, number: int) -> Citation:
     )
 
 
+def _line(passage: Passage, question: str) -> str:
+    """Starts at the first sentence that says most of what the question names and the label does not."""
+    sentences = [each for block in _blocks(passage.text) for each in _SENTENCE_END.split(block)]
+    wanted = stems(question) - stems(label_of(passage))
+    start = max(range(len(sentences)), key=lambda at: len(wanted & stems(sentences[at])), default=0)
+    return clipped(" ".join(sentences[start:]), LINE_LENGTH)
+
+
 def _plain(markdown: str) -> str:
-    # Only the opening is ever shown, so a long passage is not parsed to its end.
-    blocks = (token.children or () for token in _MARKDOWN.parse(markdown[: 6 * LINE_LENGTH]))
+    return " ".join(_blocks(markdown))
+
+
+def _blocks(markdown: str) -> list[str]:
+    blocks = (token.children or () for token in _MARKDOWN.parse(markdown[:PARSED_CHARACTERS]))
     kept = ("text", "code_inline", "softbreak", "hardbreak")
-    return " ".join(
-        "".join(" " if "break" in part.type else part.content for part in block if part.type in kept)
-        for block in blocks
-    ).strip()
+    texts = ("".join(" " if "break" in each.type else each.content for each in b if each.type in kept) for b in blocks)
+    return [text.strip() for text in texts if text.strip()]

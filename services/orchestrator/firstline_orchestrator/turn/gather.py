@@ -1,9 +1,10 @@
 """The second step: searches, look-ups and proposals, side by side. None fails; each says what it did without."""
 
 import asyncio
+import itertools
 from collections.abc import Sequence
 
-from firstline.text.words import subject_words
+from firstline.text.words import stems, subject_words
 from firstline.v1 import common_pb2 as common
 from firstline.v1 import tools_pb2
 from firstline.v1.retriever_pb2 import Passage, RetrieveRequest, RetrieveResponse, Standalone
@@ -17,8 +18,6 @@ from firstline_orchestrator.memory.state import AwaitingConfirmation, Source
 from firstline_orchestrator.peers import Peers
 from firstline_orchestrator.turn.speculative_search import SpeculativeSearch
 from firstline_orchestrator.turn.turn import Turn
-
-STEM = 5
 
 
 async def gather(
@@ -78,11 +77,14 @@ def _worth_another_try(found: RetrieveResponse, understanding: Understanding, as
 
 def search_request(situation: Situation, understanding: Understanding, ask: Ask, quoting: bool) -> RetrieveRequest:
     profile, state = understanding.profile, understanding.state
+    # A message's second question may go on from its first.
+    asked_before = itertools.takewhile(lambda other: other is not ask, understanding.asks)
+    history = [*situation.history, *(common.Turn(role=common.ROLE_CUSTOMER, text=each.text) for each in asked_before)]
     return RetrieveRequest(
         query=ask.standalone.question[:8000] if ask.translated and ask.standalone else ask.text,
         standalone=ask.standalone,
         # A question that is asked again stands alone, and what was said since would only lead away from it.
-        history=situation.history if understanding.reading.questions else (),
+        history=history if understanding.reading.questions else (),
         subject=state.subject,
         plan=profile.plan if profile else "",
         locale=profile.locale if profile else "",
@@ -130,8 +132,7 @@ async def _as_a_follow_up(
 
 def _share_named(message: str, text: str) -> float:
     """The share of the things that a message names which a text names too, going by the words' beginnings."""
-    asked, told = ({word[:STEM] for word in subject_words(each)} for each in (message, text))
-    return len(asked & told) / len(asked) if asked else 0
+    return len(asked & stems(text)) / len(asked) if (asked := stems(message)) else 0
 
 
 async def _look_up(peers: Peers, turn: Turn, understanding: Understanding) -> Sequence[ToolResult] | None:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from firstline.errors import Unavailable
+from firstline.inference.conversation_encoder import ConversationEncoder, load_conversation_encoder
 from firstline.inference.embedder import Embedder, load_embedder
 from firstline.runtime.mongo import Record
 from firstline_retriever.chunks import Corpus, pack_vector, vector_field
@@ -20,6 +21,7 @@ from firstline_retriever.settings import RetrieverSettings
 @dataclass(frozen=True)
 class Edition:
     embedder: Embedder
+    encoder: ConversationEncoder | None
     recipe: Recipe
     backend: Backend
     store: Store
@@ -56,7 +58,8 @@ class Edition:
 async def open_edition(model: str, store: Store, settings: RetrieverSettings) -> AsyncIterator[Edition]:
     embedder = await asyncio.to_thread(load_embedder, model, settings)
     try:
+        encoder = await asyncio.to_thread(load_conversation_encoder, model, settings, embedder.workers)
         async with open_backend(store.database, model, embedder.dimensions, settings) as backend:
-            yield Edition(embedder, Recipe(embedder, settings), backend, store, settings.searchable_timeout)
+            yield Edition(embedder, encoder, Recipe(embedder, settings), backend, store, settings.searchable_timeout)
     finally:
         embedder.close()

@@ -16,7 +16,7 @@ from firstline_retriever.ranking.signals import FIRST_STAGE, ORDER
 log = logging.getLogger(__name__)
 
 # This goes up when a signal changes its meaning. What was fitted to the old meaning is then kept, and not used.
-FORMAT = 2
+FORMAT = 3
 
 ByModels = dict[tuple[str, str], pb.Calibration]
 

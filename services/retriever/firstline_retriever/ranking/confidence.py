@@ -4,7 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
+from firstline.language.followups import asks_whether
 from firstline.text.words import subject_words
 from firstline.v1 import common_pb2
 from firstline.v1.calibration_pb2 import Calibration, LogisticModel
@@ -16,34 +18,46 @@ from firstline_retriever.ranking.question import Question
 DEPTH = 5
 # The scores that a calibration's thresholds stand for.
 WEAK, STRONG = 0.45, 0.6
+# Under any of these, a passage can score well though it lacks the very thing that is asked about.
+NEVER_STRONG = ("unnamed", "unmentioned", "ignored")
 # Those that mean the same with any embedder, and all.
-RERANKER_SIGNALS = ("logit", "best_logit", "phrases", "lead", "share", "length", "unnamed")
-SIGNALS = (*RERANKER_SIGNALS, "best_cosine")
+RERANKER_SIGNALS = ("logit", "best_logit", "phrases", "share", "length", "whether", "coverage", *NEVER_STRONG)
+SIGNALS = (*RERANKER_SIGNALS, "best_cosine", "own_cosine", "spread")
 # A question is no more specific for going on past this many words.
 ENOUGH_WORDS = 12
 # A passage that is this far behind the first in merit is right too seldom to be offered beside it.
 TOO_FAR_BEHIND = 4.0
+# Among very few passages, any stands out. So they are judged in a crowd of this many, made up with unrelated ones.
+CROWD = 30
+STRANGER = {"cosine": 0.15, "own_cosine": 0.15, "length": 1.25}
 _ON_A_LOGIT = LogisticModel(weights={"best_logit": 0.25}, threshold=0.35)
 UNCALIBRATED = Calibration(answerable=_ON_A_LOGIT, found=_ON_A_LOGIT, first=_ON_A_LOGIT)
 
 
 def signals_of(
-    reranked: Sequence[Ranked], first_stage: Sequence[Ranked], question: Question, unnamed: bool
+    reranked: Sequence[Ranked], first_stage: Sequence[Ranked], question: Question, weights: Mapping[str, float]
 ) -> dict[str, float]:
-    """Both lists are best first. `unnamed` says that the question names something that no candidate does."""
+    """Both lists are best first, and `weights` are those of the first order."""
     first = reranked[0]
-    own_merit = next(each.merit for each in first_stage if each.candidate is first.candidate)
+    strangers = [sum(weights.get(name, 0) * value for name, value in STRANGER.items())] * (CROWD - len(first_stage))
+    before, read = _shares([each.merit for each in first_stage] + strangers), {each.candidate for each in reranked}
+    was_read = [at for at, each in enumerate(first_stage) if each.candidate in read]
     return {
         "logit": first.signals["logit"],
         "phrases": first.signals["phrases"],
         "best_logit": max(each.signals["logit"] for each in reranked),
         "best_cosine": max(each.signals["cosine"] for each in reranked),
-        "lead": min(first.merit - reranked[1].merit, TOO_FAR_BEHIND) if len(reranked) > 1 else 0,
-        "share": 1 / sum(math.exp(min(each.merit - own_merit, 50)) for each in first_stage),
+        "own_cosine": max(each.signals["own_cosine"] for each in reranked),
+        # The chance that the answer is among those reranked, times the first one's chance among them.
+        "share": float(before[was_read].sum() * _shares([each.merit for each in reranked])[0]),
+        # The entropy of the first order. It is high when many passages are about as near, and none stands out.
+        "spread": float(-before @ np.log(before + 1e-9)),
+        # Documents seldom say what a product cannot do, so a question of whether it can is often unanswered.
+        "whether": float(asks_whether(question.own)),
         "length": math.log1p(min(len(set(subject_words(question.own))), ENOUGH_WORDS)),
+        "coverage": first.signals["coverage"],
         "complete": first.signals["complete"],
         "ignored": first.signals["ignored"],
-        "unnamed": float(unnamed),
     }
 
 
@@ -58,6 +72,12 @@ def score_of(signals: Mapping[str, float], calibration: Calibration, quoted: boo
         # The models can miss a passage that has every one of the question's subject words. It is still worth offering.
         return WEAK if signals["complete"] else WEAK * chance / answerable.threshold
     return float(np.interp(_chance(signals, right), (0, right.threshold, 1), (WEAK, STRONG, 1)))
+
+
+def is_doubtful(signals: Mapping[str, float], calibration: Calibration) -> bool:
+    """Tells whether the chance that the documents answer at all is nearer to a decline than to certainty."""
+    halfway = (1 + calibration.answerable.threshold) / 2
+    return bool(signals["unnamed"]) or _chance(signals, calibration.answerable) < halfway
 
 
 def trailing(score: float, behind: float, thresholds: Thresholds) -> float:
@@ -77,6 +97,12 @@ def band(score: float, thresholds: Thresholds) -> common_pb2.Confidence.ValueTyp
     if score >= thresholds.strong:
         return common_pb2.CONFIDENCE_STRONG
     return common_pb2.CONFIDENCE_WEAK if score >= thresholds.weak else common_pb2.CONFIDENCE_NONE
+
+
+def _shares(merits: Sequence[float]) -> NDArray[np.float64]:
+    """Returns each passage's chance of being the answer, if one of them is."""
+    odds = np.exp(np.subtract(merits, max(merits)))
+    return np.asarray(odds / odds.sum())
 
 
 def _chance(signals: Mapping[str, float], model: LogisticModel) -> float:

@@ -2,15 +2,15 @@
 
 import itertools
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from firstline_retriever.knowledge.outline import sections
 from firstline_retriever.terms import terms
 
-# A passage mostly opens with its answer, so a later block must score this many logits more to be preferred.
-OPENING_BONUS = 1.5
-# The reranker reads the opening block, and this many others.
-OTHER_BLOCKS = 3
+# A passage mostly opens with its answer, so a later block must have this many more of the question's words.
+OPENING_BONUS = 1
+# An opening that fills less of the room than this only leads in, so the next block is quoted however long it is.
+LEAST_FILL = 0.2
 
 # As Markdown numbers a step, or as an editor escapes or a writer words it: "3.", "3\)", "**Step 3**".
 _STEP = re.compile(r" {0,3}[*_]{0,2}(?:[Ss]tep (?=\d+\b)|(?=\d+\\?[.)][*_]{0,2} ))(\d{1,3})\b")
@@ -45,12 +45,11 @@ def is_quotable(markdown: str) -> bool:
     return not suspect or bool(quotable(markdown))
 
 
-def likely_starts(parts: Sequence[str], question: str, language: str) -> dict[int, float]:
-    """Returns the opening block and the others that have most of the question's words, with how many each has."""
+def best_block(parts: Sequence[str], question: str, language: str) -> int:
+    """Returns the place of the block that has most of the question's words."""
     asked = set(terms(question, language))
-    shared = [float(len(asked.intersection(terms(part, language)))) for part in parts]
-    others = sorted(range(1, len(parts)), key=lambda place: -shared[place])[:OTHER_BLOCKS]
-    return {place: shared[place] for place in (0, *others)}
+    shared = [len(asked.intersection(terms(part, language))) for part in parts]
+    return max(range(len(parts)), key=lambda place: shared[place] + OPENING_BONUS * (place == 0))
 
 
 def blocks(markdown: str) -> list[str]:
@@ -73,20 +72,22 @@ def blocks(markdown: str) -> list[str]:
     return found
 
 
-def excerpt(parts: Sequence[str], scores: Mapping[int, float], room: int) -> str:
-    """From the block that best answers, for as long as there is room. A block is never cut."""
-    first = max(scores, key=lambda place: scores[place] + OPENING_BONUS * (place == 0), default=0)
-    last = first
+def excerpt(parts: Sequence[str], best: int, room: int) -> str:
+    """The block that best answers, then what follows and what leads up to it while there is room. None is cut."""
+    first = last = best
     while first and _NEEDS_WHAT_CAME_BEFORE.match(parts[first]):
         first -= 1
     while last + 1 < len(parts):
         # "You can do that in Settings" is no answer without the steps that follow it.
         steps_follow = last == first and step_numbers(parts[last + 1]) and not step_numbers(parts[last])
-        if not steps_follow and sum(map(len, parts[first : last + 2])) > room:
+        scant = sum(map(len, parts[: last + 1])) < room * LEAST_FILL
+        if not (steps_follow or scant) and sum(map(len, parts[first : last + 2])) > room:
             break
         last += 1
     if last > first and _introduces(parts[last]):
         last -= 1
+    while first and sum(map(len, parts[first - 1 : last + 1])) <= room:
+        first -= 1
     quoted = "\n\n".join(parts[first : last + 1])
     return quotable(quoted) or quoted
 

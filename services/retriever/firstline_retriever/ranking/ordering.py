@@ -8,9 +8,13 @@ from firstline_retriever.ranking.fusion import Candidate
 from firstline_retriever.ranking.settings import RankingSettings
 
 # About what the fitted models give a logit, by which the settings that count in logits are converted.
-ODDS_PER_LOGIT = 1 / 3
+ODDS_PER_LOGIT = 1 / 4
 # A lead over the second passage can be known only if both were read.
 LEAST_READ = 2
+# The logit counts for this much less in a follow-up, so it can overturn only a smaller lead.
+LEANING_REACH = 0.5
+# Another document is looked for among this many passages, to be offered as a choice.
+VARIED_DEPTH = 10
 
 
 class Ranked(NamedTuple):
@@ -33,18 +37,19 @@ def by_merit(
     return sorted(ranked, key=lambda each: -each.merit)
 
 
-def shortlist(ranked: Sequence[Ranked], settings: RankingSettings) -> list[Ranked]:
+def shortlist(ranked: Sequence[Ranked], leans: bool, settings: RankingSettings) -> list[Ranked]:
     """Returns the passages to rerank: the best tickets, and whatever could still come first."""
     tickets = [each for each in ranked if each.candidate.chunk.corpus == "tickets"][: settings.ticket_places]
-    contenders = [each for each in ranked if each.merit >= ranked[0].merit - settings.shortlist_reach]
+    reach = settings.shortlist_reach * (LEANING_REACH if leans else 1)
+    contenders = [each for each in ranked if each.merit >= ranked[0].merit - reach]
     chosen = {each.candidate: each for each in (*ranked[:LEAST_READ], *tickets, *contenders)}
     return list(chosen.values())[: settings.shortlist]
 
 
-def varied(passages: Sequence[Passage], least_score: float, depth: int) -> list[Passage]:
+def varied(passages: Sequence[Passage], least_score: float) -> list[Passage]:
     """Gives the third place to another document if one holds the first three, since these are offered as choices."""
     found = list(passages)
-    others = (at for at, each in enumerate(found[:depth]) if each.document_id != found[0].document_id)
+    others = (at for at, each in enumerate(found[:VARIED_DEPTH]) if each.document_id != found[0].document_id)
     if (place := next(others, 0)) > 2 and found[place].score >= least_score:
         found.insert(2, found.pop(place))
     return found

@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import replace
 from datetime import UTC, datetime
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from firstline.errors import Unavailable
+from firstline.inference.conversation_encoder import ConversationEncoder
 from firstline.language.followups import FollowUps
 from firstline.runtime.background import repeating
 from firstline.runtime.mongo import Database
@@ -16,21 +17,22 @@ from firstline.runtime.peer import Peer
 from firstline.runtime.telemetry import stage
 from firstline.text.identifiers import find_order_refs
 from firstline.v1 import calibration_pb2
-from firstline.v1.common_pb2 import CONFIDENCE_NONE, CONFIDENCE_STRONG, CONFIDENCE_WEAK, OUTAGE_RERANKER
+from firstline.v1.common_pb2 import CONFIDENCE_NONE, CONFIDENCE_WEAK, OUTAGE_RERANKER
 from firstline.v1.retriever_pb2 import Passage, RetrieveRequest, RetrieveResponse, Thresholds
 from firstline.versions import is_for_another_version
-from firstline_retriever.chunks import CORPORA, Chunk, Corpus
+from firstline_retriever.chunks import CORPORA, Corpus
 from firstline_retriever.ledger import Ledger
-from firstline_retriever.locales import language_of
-from firstline_retriever.ranking import confidence, excerpts, sections
+from firstline_retriever.ranking import confidence, excerpts
 from firstline_retriever.ranking.calibrations import Calibrations, CalibrationServicer
 from firstline_retriever.ranking.fusion import Candidate, Found, fuse, picked
-from firstline_retriever.ranking.ordering import Ranked, by_merit, shortlist, varied
-from firstline_retriever.ranking.question import Query, Question, focused, query_of, question_of, sentences_of
+from firstline_retriever.ranking.ordering import VARIED_DEPTH, Ranked, by_merit, shortlist, varied
+from firstline_retriever.ranking.query import Query, query_of
+from firstline_retriever.ranking.question import Question, focused, question_of, sentences_of
+from firstline_retriever.ranking.quoting import quote
 from firstline_retriever.ranking.reranker import Reranker
 from firstline_retriever.ranking.settings import RankingSettings
-from firstline_retriever.ranking.signals import signals_of
-from firstline_retriever.ranking.unnamed import unnamed
+from firstline_retriever.ranking.signals import signals_of, with_logit
+from firstline_retriever.ranking.unnamed import unmentioned, unnamed
 from firstline_retriever.search.backend import best_first
 from firstline_retriever.search.spelling import mended, mends_for
 from firstline_retriever.search.visible import Visible
@@ -64,16 +66,19 @@ class Ranking:
         self._calibrations = calibrations
         self._thresholds = Thresholds(strong=settings.strong_confidence, weak=settings.weak_confidence)
 
-    async def rank(self, request: RetrieveRequest, visible: Visible) -> RetrieveResponse:
+    async def rank(
+        self, request: RetrieveRequest, visible: Visible, encoder: ConversationEncoder | None
+    ) -> RetrieveResponse:
         """Fills in all but `plan` and `visible_chunks`."""
         response = RetrieveResponse(thresholds=self._thresholds)
         with stage("embed", response.timings):
-            question, query, response.mended_query = await self._understand(request, visible)
+            question, response.mended_query = await self._understand(request, visible)
+            query = await query_of(question, visible.embedder, encoder, self._settings)
         with stage("search", response.timings):
             await visible.exclude(request.exclude)
             candidates = await (self._look_up if request.only else self._search)(request, question, query, visible)
             first_stage = self._order(candidates, question, query, visible)
-        reranked, calibration = list[Ranked](), None
+        reranked, calibration, doubtful = list[Ranked](), None, False
         if first_stage and (request.rerank or not request.HasField("rerank")):
             try:
                 with stage("rerank", response.timings):
@@ -84,38 +89,36 @@ class Ranking:
             score, signals = self._judge(reranked, first_stage, question, calibration, request.excerpts, visible)
             response.confidence_score = score
             response.signals.update(signals)
+            doubtful = confidence.is_doubtful(signals, calibration or confidence.UNCALIBRATED)
         elif first_stage:
             response.confidence_score = confidence.unproven(first_stage[0].signals["cosine"], self._thresholds)
         response.confidence = confidence.band(response.confidence_score, self._thresholds)
+        response.doubtful = doubtful and response.confidence == CONFIDENCE_WEAK
         wanted = request.top_k or confidence.DEPTH
         passages = self._passages(reranked, first_stage, response.confidence_score, wanted)
         if request.excerpts and response.confidence == CONFIDENCE_WEAK:
-            passages = varied(passages, self._thresholds.weak, self._settings.shortlist)
+            passages = varied(passages, self._thresholds.weak)
         response.passages.extend(passages[:wanted])
         if request.excerpts and first_stage and (request.only or response.confidence != CONFIDENCE_NONE):
-            # Only an answer is worth another call to the reranker. A choice shows no more than a line.
-            with_care = response.confidence == CONFIDENCE_STRONG
             with stage("excerpts", response.timings):
                 best = (reranked or first_stage)[0].candidate.chunk
-                await self._quote(response.passages[0], best, question, bool(request.only), with_care, visible)
+                room = self._settings.excerpt_characters
+                await quote(response.passages[0], best, question, bool(request.only), room, visible)
         return response
 
-    async def _understand(self, request: RetrieveRequest, visible: Visible) -> tuple[Question, Query, str]:
-        """Returns the question, what is searched for, and the request's query if a typo in it was mended."""
+    async def _understand(self, request: RetrieveRequest, visible: Visible) -> tuple[Question, str]:
+        """Returns the question, and the request's query if a typo in it was mended."""
         embedder, standalone = visible.embedder, request.standalone
         if not standalone.question.strip():
             standalone = await FollowUps(embedder).resolve(request.query, request.history, request.subject)
         question = question_of(request, standalone)
         mends = await mends_for(f"{question.own}\n{question.standalone}", visible)
         question = replace(question, own=mended(question.own, mends), standalone=mended(question.standalone, mends))
-        sentences = sentences_of(question.own)
-        vectors = dict(zip(sentences, await embedder.embed(sentences), strict=True))
-        nearness = await asyncio.gather(*map(visible.nearness, vectors.values())) if len(vectors) > 1 else [1.0]
-        question = focused(question, dict(zip(vectors, nearness, strict=False)))
-        rest = [text for text in question.texts if text not in vectors]
-        vectors.update(zip(rest, await embedder.embed(rest), strict=True))
+        sentences, nearness = sentences_of(question.own), [1.0]
+        if len(sentences) > 1:
+            nearness = await asyncio.gather(*map(visible.nearness, await embedder.embed(sentences)))
         typed = mended(request.query, mends)
-        return question, query_of(question, vectors, self._settings), typed if typed != request.query else ""
+        return focused(question, dict(zip(sentences, nearness, strict=False))), typed if typed != request.query else ""
 
     async def _search(
         self, request: RetrieveRequest, question: Question, query: Query, visible: Visible
@@ -154,11 +157,12 @@ class Ranking:
     async def _rerank(
         self, first_stage: Sequence[Ranked], question: Question, visible: Visible
     ) -> tuple[list[Ranked], calibration_pb2.Calibration | None]:
-        chosen = shortlist(first_stage, self._settings)
+        chosen = shortlist(first_stage, bool(question.lean), self._settings)
         texts = [each.candidate.chunk.reranked_text for each in chosen]
         model, logits = await self._reranker.logits(question.standalone, texts)
         calibration = self._calibrations.for_models(model, visible.embedder.name)
-        read = ((each.candidate, {**each.signals, "logit": logit}) for each, logit in zip(chosen, logits, strict=True))
+        scored = zip(chosen, logits, strict=True)
+        read = ((each.candidate, with_logit(each.signals, logit, question)) for each, logit in scored)
         return by_merit(read, self._calibrations.order(calibration), self._settings), calibration
 
     def _judge(
@@ -175,13 +179,14 @@ class Ranking:
         asked = question.own
         for reference in find_order_refs(asked, self._settings.order_ref_pattern):
             asked = asked.replace(reference, "")
-        lacking = bool(unnamed(asked, [each.candidate for each in first_stage], visible.scope.languages))
-        signals = confidence.signals_of(reranked, first_stage, question, lacking)
+        found, languages = [each.candidate for each in first_stage], visible.scope.languages
+        weights = self._calibrations.first_order(visible.embedder.name)
+        signals = confidence.signals_of(reranked, first_stage, question, weights)
+        signals["unnamed"] = float(bool(unnamed(asked, found, languages, visible.embedder)))
+        signals["unmentioned"] = float(unmentioned(asked, found, languages))
         score = confidence.score_of(signals, calibration or confidence.UNCALIBRATED, quoted)
-        # The conversation alone can make a passage score well, though it has nothing of what a follow-up adds.
-        return score if calibration and not lacking and not signals["ignored"] else confidence.unproven(
-            score, self._thresholds
-        ), signals
+        proven = calibration and not any(signals[name] for name in confidence.NEVER_STRONG)
+        return score if proven else confidence.unproven(score, self._thresholds), signals
 
     def _passages(
         self, reranked: Sequence[Ranked], first_stage: Sequence[Ranked], score: float, wanted: int
@@ -192,39 +197,8 @@ class Ranking:
         behind |= {each.candidate: max(first_stage[0].merit - each.merit, least) for each in unread}
         return [
             _passage(each, confidence.trailing(score, behind[each.candidate], self._thresholds))
-            for each in (*reranked, *unread[: max(wanted, self._settings.shortlist)])
+            for each in (*reranked, *unread[: max(wanted, VARIED_DEPTH)])
         ]
-
-    async def _quote(
-        self, passage: Passage, chunk: Chunk, question: Question, chosen: bool, with_care: bool, visible: Visible
-    ) -> None:
-        """Only the first passage is quoted, so that an answer is never stitched together from unrelated ones."""
-        room, wants_steps = self._settings.excerpt_characters, sections.may_lead_in(chunk.text, question.own)
-        leads_in = wants_steps or sections.is_short_opening(chunk)
-        if chunk.corpus == "tickets":
-            # A resolution is written to be read whole.
-            room *= 4
-        elif chosen or leads_in or sections.is_first_step(chunk) or sections.may_be_cut(chunk.text):
-            around = await visible.around(chunk, sections.REACH)
-            text = (sections.whole_section if chosen else sections.with_its_steps)(chunk, around)
-            following = sections.what_follows(chunk, around, room, wants_steps) if leads_in else ""
-            following = following or sections.steps_beside(chunk, around)
-            passage.text = text + following
-            if chosen or following:
-                room = len(passage.text)
-        text = excerpts.quotable(passage.text) or passage.text
-        if len(text) <= room:
-            passage.excerpt = text
-            return
-        parts = excerpts.blocks(text)
-        scores = excerpts.likely_starts(parts, question.standalone, language_of(chunk.locale))
-        if with_care and len(scores) > 1:
-            # Under its heading, a block gains nothing by repeating the heading's words.
-            texts = [chunk.as_reranked(parts[place]) for place in scores]
-            with suppress(Unavailable):
-                _, logits = await self._reranker.logits(question.standalone, texts)
-                scores = dict(zip(scores, logits, strict=True))
-        passage.excerpt = excerpts.excerpt(parts, scores, room)
 
 
 def _passage(ranked: Ranked, score: float) -> Passage:

@@ -4,14 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from firstline.inference.network import Floats
+from firstline.inference.conversation_encoder import EARLIER_MESSAGES, Exchange
 from firstline.language.followups import customer_messages, is_question
 from firstline.text.pleasantries import without_pleasantries
 from firstline.v1.common_pb2 import ROLE_CUSTOMER, ROLE_NOTICE
 from firstline.v1.retriever_pb2 import RetrieveRequest, Standalone
-from firstline_retriever.ranking.settings import RankingSettings
+from firstline_retriever.prose import without_addresses
 
 # The models read this much of a message, which is about 100 tokens. The reranker pays for each once a passage.
 MESSAGE_CHARACTERS = 400
@@ -34,41 +32,43 @@ class Question:
     # The same, made to stand alone.
     standalone: str
     lean: float
-    # What the customer said before, and what they were told, oldest first.
-    earlier: str
+    # What the customer said before, latest first, and what they were told, oldest first.
+    said: Sequence[str]
     replies: Sequence[str]
     # A message that was too long for the models. BM25 still searches for all of it, since a log may hold a code.
     uncut: str = ""
+
+    @property
+    def earlier(self) -> str:
+        return " ".join(self.said)[:EARLIER_CHARACTERS]
 
     @property
     def last_reply(self) -> str:
         return self.replies[-1][:EARLIER_CHARACTERS] if self.replies else ""
 
     @property
-    def texts(self) -> list[str]:
-        """Returns what has to be embedded."""
-        return list(dict.fromkeys(filter(None, (self.own, self.standalone, self.earlier, self.last_reply))))
+    def exchange(self) -> Exchange:
+        return Exchange(self.own, self.said, without_addresses(self.last_reply))
 
-
-@dataclass(frozen=True)
-class Query:
-    # The vector that is searched for, and that of the asker's own words alone.
-    vector: Floats
-    own_vector: Floats
-    # Texts and their weights, for BM25.
-    words: Sequence[tuple[str, float]]
-    # How far the message goes on with the conversation's subject, from 0 to 1.
-    continuity: float
+    @property
+    def is_rewritten(self) -> bool:
+        """Tells whether the caller has worded the question anew, and not just put its subject before it."""
+        added = self.standalone.removesuffix(self.own).strip()
+        return bool(added) and not any(added.startswith(each) for each in self.said)
 
 
 def question_of(request: RetrieveRequest, standalone: Standalone) -> Question:
     own = without_pleasantries(request.query) or request.query
     replies = [turn.text for turn in request.history if turn.role not in (ROLE_CUSTOMER, ROLE_NOTICE)]
+    said = customer_messages(request.history)[::-1]
+    if request.subject and request.subject not in said[:EARLIER_MESSAGES]:
+        # A long run of follow-ups would push the subject out of what the encoder reads.
+        said.insert(EARLIER_MESSAGES - 1, request.subject[:EARLIER_CHARACTERS])
     return Question(
         own=own,
         standalone=without_pleasantries(standalone.question) or own,
         lean=standalone.lean,
-        earlier=(" ".join(reversed(customer_messages(request.history))) or request.subject)[:EARLIER_CHARACTERS],
+        said=said,
         replies=[reply[:REPLY_CHARACTERS] for reply in replies[-REPLIES:]],
     )
 
@@ -97,24 +97,6 @@ def focused(question: Question, nearness: Mapping[str, float]) -> Question:
         standalone=_both_ends(question.standalone.replace(question.own, own), 2 * MESSAGE_CHARACTERS),
         uncut=question.own if len(question.own) > MESSAGE_CHARACTERS else "",
     )
-
-
-def query_of(question: Question, vectors: Mapping[str, Floats], settings: RankingSettings) -> Query:
-    """`vectors` holds those of `question.texts`."""
-    own = vectors[question.own]
-    earlier, reply = (vectors.get(text, np.zeros_like(own)) for text in (question.earlier, question.last_reply))
-    # A question that stands alone takes something from the conversation only as far as it is on the same subject.
-    nearness, bounds = max(own @ earlier, own @ reply), (settings.new_subject_below, settings.same_subject_above)
-    continuity = 1 if question.lean else float(np.interp(nearness, bounds, (0, 1)))
-    carried = settings.conversation_weight * continuity
-    vector = (own + vectors[question.standalone]) / 2 + carried * (earlier + settings.reply_weight * reply)
-    words = [
-        (question.own, 1.0),
-        (question.standalone, settings.context_word_weight),
-        (question.uncut, settings.context_word_weight),
-        (question.earlier, carried),
-    ]
-    return Query(vector / np.linalg.norm(vector), own, [each for each in words if all(each)], continuity)
 
 
 def _both_ends(text: str, room: int) -> str:

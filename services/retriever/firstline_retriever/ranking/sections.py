@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from firstline.text.words import stems
 from firstline_retriever.chunks import Chunk
 from firstline_retriever.ranking.excerpts import has_instructions, step_numbers
 
@@ -15,6 +16,8 @@ MOST_CHARACTERS = 3000
 LEAD_IN_CHARACTERS = 160
 # So does the opening of a page that is no longer than a paragraph.
 OPENING_CHARACTERS = 450
+# A page gets to its instructions within this many passages, or has none.
+PREAMBLE_PASSAGES = 3
 
 # In a question this asks for instructions, and in a passage it promises them.
 _INSTRUCTIONS = re.compile(r"\b(?:how(?! (?:much|many|long|often|far)\b)|steps|instructions)\b", re.IGNORECASE)
@@ -29,12 +32,26 @@ def may_be_cut(text: str) -> bool:
 
 def may_lead_in(text: str, question: str) -> bool:
     """Tells whether the sections under a passage, if it has any, are likely to hold the answer."""
-    wanted = _INSTRUCTIONS.search(question) or _INSTRUCTIONS.search(text)
-    return len(text) < LEAD_IN_CHARACTERS or (wanted is not None and not has_instructions(text))
+    return len(text) < LEAD_IN_CHARACTERS or ((asks_how(question) or asks_how(text)) and not has_instructions(text))
+
+
+def asks_how(text: str) -> bool:
+    return _INSTRUCTIONS.search(text) is not None
 
 
 def is_short_opening(chunk: Chunk) -> bool:
     return not chunk.breadcrumb and len(chunk.text) < OPENING_CHARACTERS and not has_instructions(chunk.text)
+
+
+def is_preamble(chunk: Chunk, question: str) -> bool:
+    """Tells whether a section near the top of a page was found for the page's title, as "Before you start" is.
+
+    It then stands for the page, whose instructions are further down.
+    """
+    asked, title, heading = (stems(text) for text in (question, chunk.title, " ".join(chunk.breadcrumb)))
+    near_the_top = len(chunk.breadcrumb) == 1 and chunk.position < PREAMBLE_PASSAGES
+    found_by_title = bool(asked & title) and asked.isdisjoint(heading - title)
+    return near_the_top and found_by_title and not (step_numbers(chunk.text) or _NUMBERED.match(chunk.breadcrumb[0]))
 
 
 def is_first_step(chunk: Chunk) -> bool:

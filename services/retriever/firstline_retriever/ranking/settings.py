@@ -11,7 +11,8 @@ class RankingSettings(CallerSettings, OrderRefSettings):
     # The wait for the reranker. It allows for a full queue there, and leaves time to answer from the fused order.
     reranker_timeout: float = Field(default=8, gt=0)
 
-    # What the customer's earlier messages weigh in a search, against 1 for this one. More drags in old subjects.
+    # What the customer's earlier messages weigh in BM25, against 1 for this one. More drags in old subjects. For an
+    # embedder with no conversation adapter, this and the next three settings also make the search's vector.
     conversation_weight: float = Field(default=0.25, ge=0)
     # What the last reply weighs beside those messages. It names the subject in the documents' own words.
     reply_weight: float = Field(default=0.6, ge=0)
@@ -44,7 +45,7 @@ class RankingSettings(CallerSettings, OrderRefSettings):
     ranker_places: int = Field(default=2, ge=0)
 
     # The most passages that are reranked, which is most of a search's cost.
-    shortlist: int = Field(default=10, ge=1, le=256)
+    shortlist: int = Field(default=6, ge=1, le=256)
     # A passage is reranked only if its merit is within this of the best, so an easy question costs less.
     shortlist_reach: float = Field(default=2, ge=0)
     # So many of the best tickets are reranked however far behind they are.
@@ -59,5 +60,5 @@ class RankingSettings(CallerSettings, OrderRefSettings):
     strong_confidence: float = Field(default=0.6, gt=0, le=1)
     # The score from which confidence is weak. Below it there is none.
     weak_confidence: float = Field(default=0.45, gt=0, le=1)
-    # An excerpt stops growing at about two short paragraphs. Steps, code and tables are kept whole regardless.
-    excerpt_characters: int = Field(default=700, ge=1)
+    # An excerpt stops growing at about 200 words. Steps, code and tables are kept whole regardless.
+    excerpt_characters: int = Field(default=1200, ge=1)

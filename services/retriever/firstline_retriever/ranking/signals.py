@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 
 from firstline.text.words import subject_words
@@ -11,7 +11,8 @@ from firstline_retriever.chunks import Chunk
 from firstline_retriever.locales import language_of
 from firstline_retriever.prose import without_addresses
 from firstline_retriever.ranking.fusion import Candidate
-from firstline_retriever.ranking.question import Query, Question
+from firstline_retriever.ranking.query import Query
+from firstline_retriever.ranking.question import Question
 from firstline_retriever.terms import terms
 
 Signals = dict[str, float]
@@ -26,15 +27,23 @@ FIRST_STAGE = (
     "phrases",
     "overview",
     "length",
+    "stub",
+    "position",
     "echo",
     "same_page",
     "repeat",
 )
-ORDER = (*FIRST_STAGE, "logit")
+ORDER = (*FIRST_STAGE, "logit", "leaning_logit")
 # A passage has been quoted when a reply holds this share of its words.
 QUOTED_FROM = 0.85
 # A reply of a few words is found in any passage, so each counts as if it had this many more.
 _REPLY_PADDING = 3
+# A page mostly gives its main answers first. Further down than this, a passage's place says nothing more.
+_FAR_DOWN = 20
+# A passage was found by the conversation when the message alone gives less than this share of its cosine.
+_OWN_PART = 0.7
+# A passage this short is found by its headings, and is often only a pointer or a footer.
+_STUB_CHARACTERS = 200
 
 
 class _Wording:
@@ -93,17 +102,24 @@ def signals_of(
         chunk, wording = each.chunk, wordings[language]
         opens = not chunk.position and not chunk.breadcrumb
         rarity = {term: math.log((len(candidates) + 1) / (having[term] + 0.5)) for term in sorted(wording.own)}
+        cosine, own_cosine = (
+            by_vector * max(float(part.vector @ vector) for part in each.chunks)
+            for vector in (query.vector, query.own_vector)
+        )
+        by_context = question.lean or (question.said and own_cosine < _OWN_PART * cosine)
         signals = {
-            "cosine": by_vector * max(float(part.vector @ query.vector) for part in each.chunks),
-            "own_cosine": by_vector * max(float(part.vector @ query.own_vector) for part in each.chunks),
+            "cosine": cosine,
+            "own_cosine": own_cosine,
             "bm25": each.bm25,
             "coverage": sum(rare for term, rare in rarity.items() if term in own) / (1 + sum(rarity.values())),
-            "ignored": float(bool(question.lean and wording.subject) and wording.subject.isdisjoint(own)),
+            "ignored": float(bool(by_context and wording.subject) and wording.subject.isdisjoint(own)),
             "complete": float(len(wording.subject) > 1 and wording.subject <= own),
             "phrases": sum(pair in text for pair in wording.pairs) / (1 + len(wording.pairs)),
             # A question about a page's whole subject wants its opening, unless many pages are about that.
             "overview": 1 / len(titled) if opens and _page(chunk) in titled & sectioned else 0,
             "length": math.log(len(chunk.text if chunk.corpus == "articles" else chunk.matched_text) + 50) / 5,
+            "position": math.log1p(min(chunk.position, _FAR_DOWN)) if chunk.corpus == "articles" else 0,
+            "stub": float(chunk.corpus == "articles" and len(chunk.text) < _STUB_CHARACTERS),
             "echo": query.continuity * echo,
             # Any page on the subject shares half of a reply's words. Cubed, only the reply's own page stands out.
             "same_page": query.continuity**2 * by_page[_page(chunk)] ** 3,
@@ -113,6 +129,11 @@ def signals_of(
         }
         found.append(signals)
     return found
+
+
+def with_logit(signals: Mapping[str, float], logit: float, question: Question) -> Signals:
+    """The reranker was not trained on a follow-up behind its subject, so its score may count for less there."""
+    return {**signals, "logit": logit, "leaning_logit": logit if question.lean else 0}
 
 
 def _page(chunk: Chunk) -> str:

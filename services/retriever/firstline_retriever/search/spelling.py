@@ -12,6 +12,7 @@ from collections.abc import Mapping, Sequence
 
 from spellchecker import SpellChecker
 
+from firstline.inference.embedder import Embedder
 from firstline.language.dictionaries import dictionaries, is_listed
 from firstline_retriever.search.visible import Visible
 from firstline_retriever.terms import STOP_WORDS, query_terms
@@ -37,8 +38,7 @@ async def mends_for(text: str, visible: Visible) -> dict[str, str]:
     doubtful = [
         word
         for word in dict.fromkeys(match[0].lower() for match in WORD.finditer(text) if not is_name(match))
-        # The embedder has a token of its own for a common word that a dictionary lacks, such as "apps" or "colour".
-        if set(word) <= alphabet and not is_listed(word, known) and visible.embedder.count_tokens(word) > 1
+        if set(word) <= alphabet and is_unknown(word, known, visible.embedder)
     ]
     if len(doubtful) > MOST_TYPOS:
         return {}
@@ -53,6 +53,11 @@ def mended(text: str, mends: Mapping[str, str]) -> str:
         return mend.capitalize() if match[0].istitle() else mend
 
     return WORD.sub(replacement, text) if mends else text
+
+
+def is_unknown(word: str, known: Sequence[SpellChecker], embedder: Embedder) -> bool:
+    """The embedder has a token of its own for a common word that a dictionary lacks, such as "apps" or "colour"."""
+    return not is_listed(word, known) and embedder.count_tokens(word) > 1
 
 
 def is_name(word: re.Match[str]) -> bool:

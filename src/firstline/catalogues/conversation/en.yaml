@@ -13,6 +13,7 @@ ask_matter_again: Which page or feature is it about, and do you see an error mes
 which: Do you mean {first} or {second}?
 which_one: Which one do you mean?
 choices: 'One of these may help. Pick one, tell me more, or ask me for a person:'
+choices_nearest: 'I couldn''t find a direct answer to that. These come closest. Pick one, or ask me for a person:'
 choices_instead: 'Sorry that didn''t help. One of these might, or you can ask me for a person:'
 choices_for: 'As for "{question}", one of these may help:'
 try_instead: 'Sorry that didn''t help. Here is something else to try:'

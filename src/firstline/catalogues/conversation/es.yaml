@@ -14,6 +14,7 @@ ask_matter_again: ¿De qué página o función se trata, y ve algún mensaje de 
 which: ¿Se refiere a {first} o a {second}?
 which_one: ¿A cuál se refiere?
 choices: 'Puede que le ayude una de estas opciones. Elija una, cuénteme más o pida hablar con una persona:'
+choices_nearest: 'No he encontrado una respuesta directa. Esto es lo más parecido. Elija una opción o pida hablar con una persona:'
 choices_instead: 'Siento que no haya servido. Quizá le ayude una de estas opciones, o puede pedir hablar con una persona:'
 choices_for: 'Sobre «{question}», puede que le ayude una de estas opciones:'
 try_instead: 'Siento que no haya servido. Puede probar esto:'

@@ -14,6 +14,7 @@ ask_matter_again: 是哪个页面或功能？有错误提示吗？您也可以�
 which: 您指的是{first}还是{second}？
 which_one: 您指的是哪一个？
 choices: 以下内容可能有帮助。请选择一项、告诉我更多信息，或要求转人工客服：
+choices_nearest: '我没有找到直接的答案。以下是最接近的内容，请选择一项，或要求转人工客服：'
 choices_instead: 抱歉没能帮上忙。以下内容或许有用，您也可以要求转人工客服：
 choices_for: 关于“{question}”，以下内容可能有帮助：
 try_instead: 抱歉没能帮上忙。您可以试试这个：
