@@ -37,7 +37,7 @@ _DIRECTIVE = re.compile(
     r"|^\[(?://|comment)\]: .*",
     re.MULTILINE,
 )
-# Where a site generator puts the table of contents, with the heading that names it. What follows is not under that heading.
+# Where a site generator puts the table of contents, with the heading that names it.
 _CONTENTS_MARKER = re.compile(
     r"^(?:#{2,6} (?i:.{0,20}contents|[io]n this).{0,40}\n{1,3}(?:\{: ?\.no_toc[^{}\n]{0,40}\}\n{1,3})?)?"
     r"(?:\[\[?_?(?:toc|TOC)_?\]\]?|(?:(?:[-*]|1\.) .{1,80}\n)?\{: ?toc\})[ \t]*$",
