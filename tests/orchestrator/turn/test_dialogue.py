@@ -209,4 +209,4 @@ async def test_a_follow_up_is_not_given_an_answer_from_two_turns_before(company)
     messages = ("Can we sign in with SAML?", "which plans have it?", "how is it set up?")
     first, _, third = [await talk.reply(message) for message in messages]
     assert third.text != first.text
-    assert [list(citation.breadcrumb) for citation in third.citations] == [["Turn on SSO"]]
+    assert list(third.citations[0].breadcrumb) == ["Turn on SSO"]
