@@ -39,7 +39,9 @@ def unmentioned(question: str, candidates: Sequence[Candidate], languages: Seque
 
     A page on the other half would read as a yes.
     """
-    spellings = {word: query_terms(word, languages) for word in subject_words(question) if asks_whether(question)}
+    if not asks_whether(question):
+        return False
+    spellings = {word: query_terms(word, languages) for word in subject_words(question)}
     return bool(spellings) and 2 * len(_lacking(spellings, candidates)) >= len(spellings)
 
 
