@@ -14,12 +14,13 @@ STYLES = {"ok": "green", "skipped": "dim", "warning": "yellow", "failed": "bold 
 
 
 @commands.command()
-def doctor(folder: Dir = DEFAULT_DIR, as_json: Json = False) -> None:
+def doctor(context: typer.Context, folder: Dir = DEFAULT_DIR, as_json: Json = False) -> None:
     """Check a running Firstline, local or deployed, and say what to fix. Exits with 1 if a check fails."""
     from firstline.doctor.examination import examine
 
     # The findings say it better.
     logging.disable()
+    context.call_on_close(lambda: logging.disable(logging.NOTSET))
     findings = []
     for finding in examine(addresses(folder), folder / "keys"):
         findings.append(finding)
