@@ -1,6 +1,6 @@
 """Fits the shipped models of order and confidence through the real services, and checks them on sets left out.
 
-    python -m benchmarks.quality.fit_ranking CONVERSATIONS CLONES [--dir STATE] [--multilingual] [--write]
+    python -m benchmarks.quality.fit_ranking CONVERSATIONS CLONES [--dir STATE] [--published | --multilingual] [--write]
 
 The fit is to doc2dial's further turns, to the help centres that no adapter was trained on, and to questions about the
 sample company. MTRAG's sets are only scored. For the check, a set's passages are ordered and judged again by models
@@ -20,6 +20,7 @@ from benchmarks.quality.sample_company import sample_company
 from firstline.evaluation.fitting import READ_WIDELY, fit_confidence, fit_order, judged, on_topic, with_off_topic
 from firstline.evaluation.labelled import MORE_TURNS, LabelledSet, read_set
 from firstline.evaluation.trials import Trial
+from firstline.inference.conversation_reranker import SUFFIX
 from firstline.inference.settings import EmbeddingSettings
 from firstline.v1.calibration_pb2 import Calibration, ListCalibrationsResponse
 from firstline_reranker.settings import DEFAULT_MODEL
@@ -28,7 +29,8 @@ from firstline_retriever.ranking.confidence import RERANKER_SIGNALS, SIGNALS, UN
 from firstline_retriever.ranking.signals import FIRST_STAGE, ORDER
 
 PRECISION = 0.84
-DEFAULTS = DEFAULT_MODEL, EmbeddingSettings().embedding_model
+PUBLISHED = DEFAULT_MODEL, EmbeddingSettings().embedding_model
+DEFAULTS = DEFAULT_MODEL + SUFFIX, PUBLISHED[1]
 MULTILINGUAL = (
     "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -59,7 +61,11 @@ def fit(
     state: Path, sets: Mapping[str, LabelledSet], scored: Mapping[str, LabelledSet], models: tuple[str, str]
 ) -> list[Calibration]:
     """Returns a calibration for the two models, and one for the reranker with any embedder."""
-    settings = {"FIRSTLINE_RERANKER_MODEL": models[0], "FIRSTLINE_EMBEDDING_MODEL": models[1]}
+    settings = {
+        "FIRSTLINE_RERANKER_MODEL": models[0].removesuffix(SUFFIX),
+        "FIRSTLINE_RERANKER_ADAPTER": str(models[0].endswith(SUFFIX)),
+        "FIRSTLINE_EMBEDDING_MODEL": models[1],
+    }
     named = Calibration(reranker_model=models[0], fitted_on=", ".join(sets))
     wide = {name: ask(state, each, settings | READ_WIDELY) for name, each in sets.items()}
     ordering = orders(pooled(wide))
@@ -89,6 +95,7 @@ def fit(
 def main() -> None:
     parser = parser_of(__doc__)
     parser.add_argument("clones", type=Path, help="the folder for the help centres' repositories")
+    parser.add_argument("--published", action="store_true", help="fit the default reranker without its adapter")
     parser.add_argument("--multilingual", action="store_true", help="fit the multilingual preset, on two sets")
     parser.add_argument("--write", action="store_true", help="replace the shipped calibrations for those models")
     options = parser.parse_args()
@@ -100,8 +107,9 @@ def main() -> None:
     if options.multilingual:
         fitted = fit(options.dir, sets, {}, MULTILINGUAL)[:1]
     else:
-        sets |= help_centres(options.clones, held_out=True)
-        fitted = fit(options.dir, sets, {name: read_set(folder) for name, folder in folders.items()}, DEFAULTS)
+        sets |= help_centres(options.clones, "held out")
+        scored = {name: read_set(folder) for name, folder in folders.items()}
+        fitted = fit(options.dir, sets, scored, PUBLISHED if options.published else DEFAULTS)
     if options.write:
         known = shipped() | {(each.reranker_model, each.embedding_model): each for each in fitted}
         listed = ListCalibrationsResponse(calibrations=known.values())

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Literal
 
 import yaml
 from pydantic import BaseModel
@@ -22,31 +23,47 @@ GOES_ON = ">"
 # With no LLM, about this share of the replies offer choices, and the rest quote a section.
 CHOICES_SHARE = 0.35
 
+# The encoder gains nothing from more turns than those of the centres that train both adapters.
+Use = Literal["both", "reranker", "held out"]
+
 
 class Centre(BaseModel):
     repository: str
     commit: str
     folder: str = ""
     pages: str = ""
-    held_out: bool = False
+    use: Use = "both"
 
 
-def help_centres(clones: Path, held_out: bool) -> dict[str, LabelledSet]:
-    """Returns the centres that the adapters are trained on, or the others. A missing repository is cloned."""
+def help_centres(clones: Path, *uses: Use) -> dict[str, LabelledSet]:
+    """Returns the centres that have any of those uses. A missing repository is cloned."""
     listed = yaml.safe_load((CONVERSATIONS / "centres.yaml").read_text())
     centres = {name: Centre.model_validate(fields) for name, fields in listed.items()}
-    return {name: _labelled(name, each, clones / name) for name, each in centres.items() if each.held_out == held_out}
+    return {
+        name: _labelled(CONVERSATIONS / f"{name}.txt", _pages(centre, clones / name))
+        for name, centre in centres.items()
+        if centre.use in uses
+    }
 
 
-def _labelled(name: str, centre: Centre, clone: Path) -> LabelledSet:
-    if not clone.exists():
-        subprocess.run(["git", "clone", "--bare", f"https://github.com/{centre.repository}", clone], check=True)
-    corpus, file = _pages(centre, clone), CONVERSATIONS / f"{name}.txt"
+def made_up_centres() -> list[LabelledSet]:
+    """Returns model-written centres of trades that publish none on GitHub. Each is one file, with `#` before a page."""
+    centres = []
+    for file in sorted((CONVERSATIONS / "made-up").glob("*.md")):
+        pages = (page.split("\n", 1) for page in f"\n{file.read_text()}".split("\n# ")[1:])
+        corpus = [Passage(id=title, title=title, text=text) for title, text in pages]
+        centres.append(_labelled(file.with_suffix(".txt"), corpus))
+    return centres
+
+
+def _labelled(file: Path, corpus: list[Passage]) -> LabelledSet:
     turns = list(_turns(file.read_text().splitlines(), dict(_texts(corpus))))
     return LabelledSet(file.with_suffix(""), corpus, turns, by_section=True)
 
 
 def _pages(centre: Centre, clone: Path) -> list[Passage]:
+    if not clone.exists():
+        subprocess.run(["git", "clone", "--bare", f"https://github.com/{centre.repository}", clone], check=True)
     git, tree = ["git", f"--git-dir={clone}"], f"{centre.commit}:{centre.folder}"
     paths = subprocess.check_output([*git, "ls-tree", "-r", "-z", "--name-only", tree], text=True).split("\0")
     with tempfile.TemporaryDirectory() as folder:

@@ -1,7 +1,7 @@
 """Low-rank adaptation (LoRA) of a BERT encoder, saved in the form that `firstline.inference.adapters` reads."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -39,8 +39,11 @@ class AdaptedBert(nn.Module):
                 bert.encoder.set_submodule(name, _Adapted(module, rank))
         self.segments = nn.Parameter(torch.zeros(2, bert.config.hidden_size))
 
-    def forward(self, batch: Sequence[Tokens]) -> Sequence[Tensor]:
-        """Returns each input's states. They are packed end to end, since padding would take a third of the time."""
+    def forward(self, batch: Sequence[Tokens], first_only: bool = False) -> list[Tensor]:
+        """Returns each input's states, or its first token's alone.
+
+        The inputs are packed end to end, since padding would take a third of the time.
+        """
         lengths, embeddings = [len(each.ids) for each in batch], self.bert.embeddings
         ids, segments = (torch.cat([torch.from_numpy(row) for row in rows]) for rows in zip(*batch, strict=True))
         places = torch.cat([torch.arange(length) for length in lengths])
@@ -49,8 +52,11 @@ class AdaptedBert(nn.Module):
         states = states.bfloat16()
         for layer in self.bert.encoder.layer:
             heads = layer.attention.self
-            parts = (project(states).split(lengths) for project in (heads.query, heads.key, heads.value))
-            states = layer.attention.output(torch.cat(list(map(self._attend, *parts))), states)
+            keys, values = heads.key(states).split(lengths), heads.value(states).split(lengths)
+            if first_only and layer is self.bert.encoder.layer[-1]:
+                states, lengths = states[places == 0], [1] * len(batch)
+            attended = map(self._attend, heads.query(states).split(lengths), keys, values)
+            states = layer.attention.output(torch.cat(list(attended)), states)
             states = layer.output(layer.intermediate(states), states)
         return list(states.float().split(lengths))
 
@@ -71,8 +77,8 @@ class AdaptedBert(nn.Module):
         file.write_bytes(save({name: tensor.detach().half() for name, tensor in tensors.items()}))
 
 
-def train(model: nn.Module, batches: Sequence[Item], loss_of: Callable[[Item], Tensor], rate: float) -> None:
-    """Takes a step on each batch, at a falling rate."""
+def train(model: nn.Module, batches: Sequence[Item], losses: Callable[[Item], Iterable[Tensor]], rate: float) -> None:
+    """Takes a step on each batch, at a falling rate. A batch's loss may come in parts, which saves memory."""
     trained = [each for each in model.parameters() if each.requires_grad]
     optimiser = torch.optim.AdamW(trained, lr=rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(
@@ -80,7 +86,8 @@ def train(model: nn.Module, batches: Sequence[Item], loss_of: Callable[[Item], T
     )
     for batch in track(batches, "Training"):
         optimiser.zero_grad()
-        loss_of(batch).backward()
+        for loss in losses(batch):
+            loss.backward()
         nn.utils.clip_grad_norm_(trained, 1)
         optimiser.step()
         schedule.step()

@@ -7,7 +7,6 @@ read with its conversation, near the sections that answer it, and to tell whethe
 about ten minutes on a CPU core that has bfloat16. Fit the ranking again afterwards.
 """
 
-import argparse
 import random
 from collections.abc import Sequence
 from pathlib import Path
@@ -20,7 +19,13 @@ from transformers import AutoModel
 
 from benchmarks.quality.help_centres import help_centres
 from benchmarks.quality.low_rank import AdaptedBert, shuffled, train
-from benchmarks.quality.training_turns import TrainingTurn, training_turns
+from benchmarks.quality.training_turns import (
+    ODDS_PER_BM25,
+    ODDS_PER_COSINE,
+    TrainingTurn,
+    training_options,
+    training_turns,
+)
 from firstline.inference.adapters import adapter_of
 from firstline.inference.conversation_encoder import CONTEXT_WEIGHT, Exchange, tokens_of
 from firstline.inference.embedder import load_embedder
@@ -32,8 +37,6 @@ RANK, EPOCHS, BATCH, RATE = 12, 2, 32, 1.2e-3
 KEPT = 0.75
 # The judge of continuity then settles on the weights as they are.
 SETTLING_BATCHES = 50
-# A chunk's log-odds of being the answer, as the fitted order roughly has them. So the vector learns what BM25 misses.
-ODDS_PER_COSINE, ODDS_PER_BM25 = 20, 2.3
 # A caller may give only the subject, so the last reply is left out of this share of the turns.
 WITHOUT_REPLY = 0.15
 # This share of the turns that stand alone are put after some other conversation.
@@ -58,7 +61,7 @@ class Trainee(nn.Module):
 
 
 def chances(turn: TrainingTurn, vector: Tensor) -> Tensor:
-    """Returns the logarithm of each chunk's chance to be the answer."""
+    """Returns the logarithm of each chunk's chance to be the answer. BM25 counts, so the vector learns its misses."""
     cosines = torch.from_numpy(turn.vectors) @ vector
     return (ODDS_PER_COSINE * cosines + ODDS_PER_BM25 * torch.from_numpy(turn.bm25)).log_softmax(0)
 
@@ -97,18 +100,15 @@ def report(model: Trainee, name: str, turns: Sequence[TrainingTurn]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("clones", type=Path, help="the folder for the help centres' repositories")
-    parser.add_argument("--dir", type=Path, default=Path(".firstline/quality"))
-    options, settings, chance = parser.parse_args(), EmbeddingSettings(), random.Random(0)
+    options, settings, chance = training_options(__doc__), EmbeddingSettings(), random.Random(0)
     torch.manual_seed(0)
     embedder, model = load_embedder(settings.embedding_model, settings), Trainee(settings.embedding_model)
-    centres = help_centres(options.clones, held_out=False).values()
+    centres = help_centres(options.clones, "both").values()
     turns = [turn for each in centres for turn in training_turns(each, embedder, options.dir / "vectors")]
     batches = shuffled(turns, EPOCHS, BATCH, chance)
 
-    def loss(batch: Sequence[TrainingTurn]) -> Tensor:
-        return loss_of(model, batch, [varied(turn, turns, chance) for turn in batch])
+    def loss(batch: Sequence[TrainingTurn]) -> list[Tensor]:
+        return [loss_of(model, batch, [varied(turn, turns, chance) for turn in batch])]
 
     print(f"Training on {len(turns)} turns.")
     train(model, batches, loss, RATE)
@@ -116,7 +116,7 @@ def main() -> None:
     train(model.continuity, batches[:SETTLING_BATCHES], loss, 4 * RATE)
     head = {f"continuity.{name}": tensor for name, tensor in model.continuity.named_parameters()}
     model.encoder.save(adapter_of(settings.embedding_model, "converse") or Path("conversation.safetensors"), head)
-    for name, labelled in help_centres(options.clones, held_out=True).items():
+    for name, labelled in help_centres(options.clones, "held out").items():
         report(model, name, list(training_turns(labelled, embedder, options.dir / "vectors")))
 
 

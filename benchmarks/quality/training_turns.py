@@ -1,5 +1,6 @@
 """The help centres' labelled turns, each with its centre's chunks as the retriever would index them."""
 
+import argparse
 import asyncio
 import hashlib
 from collections.abc import Iterator
@@ -26,6 +27,8 @@ from firstline_retriever.terms import query_terms
 
 # What earlier messages weigh in BM25, on average.
 EARLIER_WORDS = 0.2
+# A chunk's log-odds of being the answer, as the fitted order roughly has them.
+ODDS_PER_COSINE, ODDS_PER_BM25 = 20, 2.3
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,16 @@ class TrainingTurn:
     vectors: Floats
     bm25: Floats
     relevant: NDArray[np.bool_]
+
+    def log_odds(self, vector: Floats) -> Floats:
+        return ODDS_PER_COSINE * (self.vectors @ vector) + ODDS_PER_BM25 * self.bm25
+
+
+def training_options(description: str) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("clones", type=Path, help="the folder for the help centres' repositories")
+    parser.add_argument("--dir", type=Path, default=Path(".firstline/quality"))
+    return parser.parse_args()
 
 
 def training_turns(labelled: LabelledSet, embedder: Embedder, folder: Path) -> Iterator[TrainingTurn]:

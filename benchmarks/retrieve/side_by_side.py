@@ -1,6 +1,6 @@
 """`Retrieve` over gRPC beside Haystack at its best, and beside an earlier checkout of Firstline.
 
-    python -m benchmarks.retrieve.side_by_side CONVERSATIONS [--earlier CHECKOUT] [--turns N]
+    python -m benchmarks.retrieve.side_by_side CONVERSATIONS [--earlier CHECKOUT] [--turns N] [--pasted]
 
 Every side holds the whole corpus, indexed once and kept under --dir. After a warm-up they take each turn one after the
 other, on the same cores, with one caller. Firstline gets the message and the history, and makes an excerpt.
@@ -12,8 +12,10 @@ if the search were free. Speeds are ratios of means.
 """
 
 import argparse
+import itertools
 import json
 import os
+import random
 import subprocess
 import sys
 from collections import defaultdict
@@ -35,6 +37,7 @@ from firstline.evaluation.scratch import load_corpus, store_folder
 CHECKOUT = Path(__file__).parents[2]
 WARM_UP = ("How do I get started?", "What does it cost, and how do I pay?")
 SHORTLISTS = [SHORTLIST, 16]
+LONGEST_MESSAGE = 8000
 
 
 @contextmanager
@@ -75,6 +78,12 @@ def add_recipes(rows: Mapping[str, Row], turn: LabelledTurn, peer: Peer) -> None
             row.stages["rerank"].append(reading[0] * 1000)
 
 
+def with_pasted_text(turn: LabelledTurn, labelled: LabelledSet) -> LabelledTurn:
+    """Fills the message up to the longest that is allowed, with passages taken at random."""
+    pasted = "\n\n".join(each.text for each in random.Random(turn.id).sample(labelled.corpus, 100))
+    return turn.model_copy(update={"message": f"{turn.message}\n\n{pasted}"[:LONGEST_MESSAGE]})
+
+
 def compare(sample: Sample, options: argparse.Namespace) -> None:
     turns, rows = sample.turns(), defaultdict[str, Row](lambda: Row(""))
     with ExitStack() as running:
@@ -86,7 +95,7 @@ def compare(sample: Sample, options: argparse.Namespace) -> None:
         if peer:
             load_peer(peer, options.dir / f"{sample.labelled.folder.name}-{options.split_words}.json", sample.labelled)
             print(f"\nHaystack reranks with {peer.call('tune', turns[0].message)[1]}.")
-        for turn in turns:
+        for turn in map(with_pasted_text, turns, itertools.repeat(sample.labelled)) if options.pasted else turns:
             for name, product in products.items():
                 settle()
                 cpu = product.cpu_seconds
@@ -120,6 +129,7 @@ def main() -> None:
     parser.add_argument("--dir", type=Path, default=Path(".firstline/side-by-side"), help="keeps the indexes")
     parser.add_argument("--earlier", type=Path, help="a checkout of another version, with its stubs generated")
     parser.add_argument("--no-peer", action="store_true", help="leave Haystack out")
+    parser.add_argument("--pasted", action="store_true", help="fill each message up to 8,000 characters")
     options = sized(parser.parse_args(), (None, None))
     print_method(options.split_words)
     for sample in samples(options):

@@ -8,10 +8,12 @@ import pytest
 import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
+from firstline.inference.conversation_reranker import load_conversation_reranker
 from firstline.inference.cross_encoder import load_cross_encoder
 from firstline.inference.embedder import load_embedder
 from firstline.inference.settings import InferenceSettings
 from firstline.inference.torch_network import TorchNetwork
+from firstline.inference.workers import Workers
 
 QUERY = "How do I turn on single sign-on?"
 TEXTS = [
@@ -63,6 +65,19 @@ async def test_logits_match(name, tolerances, tmp_path):
         logits = [score.logit for score in scores]
         assert logits == pytest.approx(expected, abs=tolerance), way
         assert [score.truncated for score in scores] == [False, False, False, False, True]
+
+
+async def test_both_back_ends_merge_the_rerankers_adapter_alike(tmp_path):
+    name, logits = "cross-encoder/ms-marco-MiniLM-L6-v2", {}
+    with closing(Workers(1)) as workers:
+        for way in ("float32", "torch"):
+            model = load_conversation_reranker(name, InferenceSettings(cache_dir=tmp_path, **WAYS[way]), workers)
+            logits[way] = [score.logit for score in await model.score(QUERY, TEXTS[:4])]
+        published = await load_cross_encoder(
+            name, InferenceSettings(cache_dir=tmp_path, **WAYS["float32"]), workers
+        ).score(QUERY, TEXTS[:4])
+    assert logits["float32"] == pytest.approx(logits["torch"], abs=0.001)
+    assert logits["float32"] != pytest.approx([score.logit for score in published], abs=0.1)
 
 
 @pytest.mark.parametrize(

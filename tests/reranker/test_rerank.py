@@ -23,6 +23,22 @@ async def reranker(services):
     return services.client(services.authority.retriever()).reranker
 
 
+async def test_a_conversation_is_read_in_place_of_the_query_by_the_adapted_model(reranker):
+    texts = ["Bike hire\nHiring a bike costs £20 a day.", "Gift wrapping\nWrapping costs £3 an item."]
+    for best, earlier in enumerate(("can I hire a bike", "do you gift wrap")):
+        reply = await reranker.Rerank(RerankRequest(query=QUERY, texts=texts, conversation=f"how much\n{earlier}"))
+        assert reply.results[0].index == best
+    info = await reranker.Info(InfoRequest())
+    assert reply.model == info.conversation_model != info.model == (await reranker.Rerank(SMALL)).model
+
+
+async def test_with_the_adapter_off_the_query_is_read(own_services):
+    await own_services.start(app, reranker_adapter=False)
+    stub = own_services.client(own_services.authority.retriever()).reranker
+    reply = await stub.Rerank(RerankRequest(query=QUERY, texts=[*OTHERS, ANSWER], conversation="shipping to Canada"))
+    assert (reply.results[0].index, (await stub.Info(InfoRequest())).conversation_model) == (len(OTHERS), "")
+
+
 def metric(name, **labels):
     return REGISTRY.get_sample_value(f"firstline_reranker_{name}", labels) or 0
 

@@ -39,7 +39,7 @@ def test_only_the_default_model_is_screened_unless_a_screen_is_named(settings, e
 
 def test_a_screen_that_cannot_be_had_stops_only_a_reranker_that_named_it(monkeypatch):
     monkeypatch.setattr("firstline_reranker.settings.DEFAULT_SCREENING_MODEL", "/no/such/model")
-    model, screen = load_models(ModelSettings())
+    model, screen, _ = load_models(ModelSettings())
     model.workers.close()
     assert screen is None
     with pytest.raises(NotFound):

@@ -23,14 +23,16 @@ async def _open(settings: RerankerSettings) -> AsyncIterator[Running]:
         from firstline_reranker.remote import RemoteModel
 
         async with aclosing(RemoteModel(settings)) as remote:
-            yield Running({SERVICE: _servicer(remote, None, 0, settings)}, check=remote.check)
+            yield Running({SERVICE: _servicer(remote, None, None, 0, settings)}, check=remote.check)
     else:
-        model, screen = await asyncio.to_thread(load_models, settings)
+        model, screen, adapted = await asyncio.to_thread(load_models, settings)
         with closing(model.workers):
-            yield Running({SERVICE: _servicer(model, screen, model.workers.count, settings)})
+            yield Running({SERVICE: _servicer(model, screen, adapted, model.workers.count, settings)})
 
 
-def _servicer(model: Model, screen: Model | None, workers: int, settings: RerankerSettings) -> RerankerServicer:
+def _servicer(
+    model: Model, screen: Model | None, adapted: Model | None, workers: int, settings: RerankerSettings
+) -> RerankerServicer:
     info = reranker_pb2.InfoResponse(
         model=model.name,
         backend=model.backend,
@@ -39,8 +41,9 @@ def _servicer(model: Model, screen: Model | None, workers: int, settings: Rerank
         max_queued_tokens=settings.queue_tokens,
         workers=workers,
         screening_model=screen.name if screen else "",
+        conversation_model=adapted.name if adapted else "",
     )
-    return RerankerServicer(Ranker(model, screen, settings), info)
+    return RerankerServicer(Ranker(model, screen, adapted, settings), info)
 
 
 app = App("reranker", RerankerSettings, _open)

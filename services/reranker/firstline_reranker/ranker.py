@@ -8,7 +8,7 @@ from typing import Protocol
 from firstline.errors import Overloaded
 from firstline.inference.cross_encoder import Score
 from firstline.inference.network import in_batches
-from firstline.v1.reranker_pb2 import RankedText, RerankResponse
+from firstline.v1.reranker_pb2 import RankedText, RerankRequest, RerankResponse
 from firstline_reranker import metrics
 from firstline_reranker.admission import Queue, Work, estimate_tokens
 from firstline_reranker.screening import best_first, finalist_count, ranked
@@ -51,18 +51,22 @@ class _Run:
 
 
 class Ranker:
-    def __init__(self, model: Model, screen: Model | None, settings: RerankerSettings) -> None:
+    def __init__(self, model: Model, screen: Model | None, adapted: Model | None, settings: RerankerSettings) -> None:
         self._model = model
         self._screen = screen
+        self._adapted = adapted
         self._settings = settings
         self._queue = Queue(settings.queue_tokens)
         metrics.QUEUE_LIMIT.set(self._queue.limit)
 
-    async def rerank(self, query: str, texts: Sequence[str], keep: int, time_left: float) -> RerankResponse:
-        work = self._admit(query, texts, time_left)
+    async def rerank(self, request: RerankRequest, time_left: float) -> RerankResponse:
+        model, query, keep, texts = self._model, request.query, request.keep, list(request.texts)
+        if self._adapted and request.conversation:
+            model, query, keep = self._adapted, request.conversation, 0
+        work = self._admit(model, query, texts, time_left)
         run = _Run(query, texts, work.arrived, self._settings.reranker_batch_texts)
         try:
-            results = await self._rank(run, len(texts), keep)
+            results = await self._rank(model, run, len(texts), keep)
         except asyncio.CancelledError:
             metrics.ABANDONED.inc()
             raise
@@ -74,13 +78,13 @@ class Ranker:
         _count(work, results, waited)
         return RerankResponse(
             results=results,
-            model=self._model.name,
+            model=model.name,
             queue_milliseconds=waited * 1000,
             compute_milliseconds=(now - work.arrived - waited) * 1000,
         )
 
-    def _admit(self, query: str, texts: Sequence[str], time_left: float) -> Work:
-        costs = estimate_tokens(query, texts, self._model.max_pair_tokens)
+    def _admit(self, model: Model, query: str, texts: Sequence[str], time_left: float) -> Work:
+        costs = estimate_tokens(query, texts, model.max_pair_tokens)
         work = Work(sum(costs), sum(sorted(costs)[-self._settings.reranker_batch_texts :]), time.monotonic())
         if reason := self._queue.refusal(work, time_left):
             metrics.REFUSED.labels(reason).inc()
@@ -89,12 +93,12 @@ class Ranker:
         metrics.QUEUED_TOKENS.inc(work.tokens)
         return work
 
-    async def _rank(self, run: _Run, count: int, keep: int) -> list[RankedText]:
+    async def _rank(self, model: Model, run: _Run, count: int, keep: int) -> list[RankedText]:
         finalists = finalist_count(count, keep, self._settings.reranker_finalists_per_kept)
         if self._screen is None or finalists == count:
-            return ranked(await run.score(self._model, range(count)), {})
+            return ranked(await run.score(model, range(count)), {})
         estimates = await run.score(self._screen, range(count))
-        return ranked(await run.score(self._model, best_first(estimates)[:finalists]), estimates)
+        return ranked(await run.score(model, best_first(estimates)[:finalists]), estimates)
 
 
 def _count(work: Work, results: list[RankedText], waited: float) -> None:

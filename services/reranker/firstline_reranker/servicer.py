@@ -11,7 +11,7 @@ class RerankerServicer:
         self._info = info
 
     async def Rerank(self, request: RerankRequest) -> RerankResponse:
-        return await self._ranker.rerank(request.query, list(request.texts), request.keep, time_left())
+        return await self._ranker.rerank(request, time_left())
 
     async def Info(self, _: InfoRequest) -> InfoResponse:
         return self._info

@@ -18,6 +18,8 @@ class ModelSettings(InferenceSettings):
     # A small cross-encoder that thins a request which sets `keep`, or `off`. `auto` gives the default model
     # one on a CPU, and any other none: an English screen would throw away a multilingual model's best texts.
     reranker_screening_model: str = "auto"
+    # Whether searches are scored by the default model with its adapter for support conversations, or as published.
+    reranker_adapter: bool = True
 
     @property
     def screening_model(self) -> str | None:

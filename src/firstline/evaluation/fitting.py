@@ -37,7 +37,7 @@ RIGHT = ("logit", "best_cosine", "phrases", "coverage", "share", "length", "whet
 # About this share of customers' questions have no answer in the documents, whatever a labelled set holds.
 UNANSWERABLE_SHARE = 0.25
 # No more than this share of the turns that found their answer may be declined.
-MOST_FOUND_DECLINED = 0.015
+MOST_FOUND_DECLINED = 0.008
 # However few its misses in the set, a turn is not strong unless it is likelier right than wrong.
 LEAST_STRONG_CHANCE = 0.5
 # A handful of turns at the very top can all be right by luck. A threshold needs this many above it, and this share.
@@ -123,8 +123,10 @@ def fit_confidence(trials: Sequence[Trial], precision: float, left_out: Sequence
 def judged(trials: Sequence[Trial], calibration: Calibration) -> list[Trial]:
     """Returns the trials with the confidence that this calibration would have given their first passages."""
     weak, strong = (_chances(trials, model) >= model.threshold for model in (calibration.answerable, calibration.first))
-    complete, unnamed, best_logit = _rows(trials, ["complete", "unnamed", "best_logit"]).T
-    weak &= [bool(trial.signals) for trial in trials] & ((unnamed == 0) | (best_logit >= 0))
+    complete, unnamed = _rows(trials, ["complete", "unnamed"]).T
+    weak &= [bool(trial.signals) for trial in trials] & (
+        (unnamed == 0) | (_chances(trials, calibration.answerable) >= 0.5)
+    )
     strong &= weak & ~_rows(trials, ["unnamed", "unmentioned", "ignored"]).any(axis=1)
     weak |= complete > 0
     return [

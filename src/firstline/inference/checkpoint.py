@@ -9,7 +9,7 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
 
 from firstline.errors import FailedPrecondition, NotFound, Unavailable
-from firstline.inference.network import Task, UnsupportedModel
+from firstline.inference.network import RERANKING, Task, UnsupportedModel
 
 # What older sentence-transformers configurations call each pooling mode.
 _POOLING_FLAGS = {
@@ -60,9 +60,9 @@ def open_checkpoint(name: str, task: Task) -> Path:
     if not config and not (folder / "modules.json").exists():
         raise FailedPrecondition(f"{name} is not a model: it has no config.json.")
     classifies = any(kind.endswith("ForSequenceClassification") for kind in config.get("architectures", []))
-    if task == "rerank" and not (classifies and len(config.get("id2label", ())) == 1):
+    if task in RERANKING and not (classifies and len(config.get("id2label", ())) == 1):
         raise FailedPrecondition(f"{name} cannot rerank: it is not a cross-encoder with one output.")
-    if task != "rerank" and classifies:
+    if task not in RERANKING and classifies:
         raise FailedPrecondition(f"{name} cannot embed: it is a cross-encoder or a classifier.")
     return folder
 
@@ -92,7 +92,7 @@ def read_architecture(folder: Path, task: Task) -> Architecture:
         first_position=first_position,
         max_length=int(min(positions, stated or positions)),
         lower_case=sentence_config.get("do_lower_case", False),
-        pooling="cls" if task == "rerank" else _read_pooling(folder),
+        pooling="cls" if task in RERANKING else _read_pooling(folder),
     )
 
 

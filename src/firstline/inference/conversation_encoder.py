@@ -48,12 +48,13 @@ class ConversationEncoder:
     def __init__(self, network: Network, workers: Workers) -> None:
         self._network = network
         self._workers = workers
-        self._read(Exchange("Warm up."))
+        self.read_one(Exchange("Warm up."))
 
     async def read(self, exchanges: Sequence[Exchange]) -> list[InContext]:
-        return await self._workers.map(self._read, exchanges, rank=0)
+        return await self._workers.map(self.read_one, exchanges, rank=0)
 
-    def _read(self, exchange: Exchange) -> InContext:
+    def read_one(self, exchange: Exchange) -> InContext:
+        """Blocks."""
         # Each segment's row is its mean vector, followed by the log-odds of continuity.
         message, context = self._network([tokens_of(exchange, self._network.tokenizer)]).reshape(2, -1)
         continuity = 0.5 + 0.5 * math.tanh(message[-1] / 2) if exchange.earlier else 0

@@ -35,11 +35,14 @@ class CrossEncoder:
 
     async def score(self, query: str, texts: Sequence[str], rank: float = 0) -> list[Score]:
         """The raw logit of each text. Calls of a lower rank go first."""
-        query_ids = cache(lambda: self._read(query))
+        query_ids = cache(lambda: self._read_query(query))
         batches = await self.workers.map(
             lambda batch: self._score_batch(query_ids(), batch), in_batches(texts, self._network.batch_size), rank
         )
         return [score for batch in batches for score in batch]
+
+    def _read_query(self, query: str) -> Beginning:
+        return self._read(query)
 
     def _read(self, text: str) -> Beginning:
         return self._network.tokenizer.beginning(text, self._room)

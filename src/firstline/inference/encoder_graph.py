@@ -5,7 +5,7 @@ import onnx
 
 from firstline.inference.checkpoint import Architecture
 from firstline.inference.graph_writer import GraphWriter
-from firstline.inference.network import Floats, Task
+from firstline.inference.network import RERANKING, Floats, Task
 from firstline.inference.quantise import quantise
 
 # GELU never falls below -0.17, so few of a byte's levels need lie under zero.
@@ -22,7 +22,7 @@ def encoder_graph(
     for layer in range(architecture.layers):
         first_only = architecture.pooling == "cls" and layer == architecture.layers - 1
         states = encoder.layer(states, f"encoder.layer.{layer}", first_only)
-    if task == "rerank":
+    if task in RERANKING:
         pooled = graph.op("Tanh", encoder.linear(states, "pooler.dense", exact=True))
         output = encoder.linear(pooled, "classifier", exact=True)
     elif task == "converse":

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from firstline.errors import FailedPrecondition
 from firstline.inference.tokenizer import Tokenizer, Tokens
 
-# To `converse` is to embed a message in the light of its conversation.
-Task = Literal["embed", "rerank", "converse"]
+# The last two read a message in the light of its conversation: one embeds it, and one scores a passage for it.
+Task = Literal["embed", "rerank", "converse", "rerank_conversation"]
+RERANKING: tuple[Task, ...] = ("rerank", "rerank_conversation")
 Floats = NDArray[np.float32]
 Item = TypeVar("Item")
 

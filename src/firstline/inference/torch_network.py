@@ -9,6 +9,7 @@ import torch
 from sentence_transformers import CrossEncoder, SentenceTransformer
 
 from firstline.errors import FailedPrecondition
+from firstline.inference.adapters import adapter_of, changes
 from firstline.inference.checkpoint import open_checkpoint
 from firstline.inference.network import Floats, Task
 from firstline.inference.settings import InferenceSettings
@@ -25,6 +26,10 @@ class TorchNetwork:
         except (OSError, RuntimeError, ValueError, AssertionError) as error:
             raise FailedPrecondition(f"Could not load {name} on device {settings.device}: {error}") from error
         self._model = model.eval()
+        if adapter := adapter_of(name, task):
+            for tensor, change in changes(adapter).items():
+                weights = self._model.model.base_model.get_parameter(tensor).data
+                weights += torch.from_numpy(change).to(weights)
         self._task = task
         self.backend = "sentence-transformers"
         self.tokenizer = Tokenizer(tokenizers.Tokenizer.from_str(model.tokenizer.backend_tokenizer.to_str()))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from firstline.inference.embedder import Embedder
+from firstline.text.asking import is_question
 from firstline.text.leaning import lean_of
 from firstline.text.pleasantries import without_pleasantries
 from firstline.text.words import subject_words, words
@@ -25,8 +26,6 @@ _TWO_THINGS = (
     re.compile(r"^([\w -]{2,20}?)[와과] ([\w -]{2,20}?)[을를] (?:지원|제공)"),
 )
 _SINGULAR = ("it", "that", "this", "它", "那个", "这个", "그거", "그건", "그게", "이거", "이건", "이게")
-_ASKS_WHETHER = frozenset({"can", "do", "does", "is", "are", "will"})
-_ASKS = _ASKS_WHETHER | {"how", "what", "where", "when", "why", "which", "who"}
 
 
 class FollowUps:
@@ -79,11 +78,3 @@ def _question_put(history: Sequence[Turn]) -> str:
         return ""
     match = _LAST_QUESTION.search(history[-1].text[-CONTEXT_CHARACTERS:])
     return match[1].strip() if match and subject_words(match[1]) else ""
-
-
-def asks_whether(text: str) -> bool:
-    return any(word in _ASKS_WHETHER for word, _ in words(text)[:1])
-
-
-def is_question(text: str) -> bool:
-    return text.endswith(("?", "？")) or any(word in _ASKS for word, _ in words(text)[:1])

@@ -26,7 +26,7 @@ from firstline.v1 import validate_pb2 as buf_dot_validate_dot_validate__pb2
 from firstline.v1 import access_pb2 as firstline_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66irstline/v1/reranker.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\"f\n\rRerankRequest\x12\x1a\n\x05query\x18\x01 \x01(\tB\x0b\xbaH\x08r\x06\x10\x01\x18\x80\x80\x04\x12\"\n\x05texts\x18\x02 \x03(\tB\x13\xbaH\x10\x92\x01\r\x08\x01\x10\x80\x02\"\x06r\x04\x18\x80\x80\x10\x12\x15\n\x04keep\x18\x03 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\"\x84\x01\n\x0eRerankResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.firstline.v1.RankedText\x12\r\n\x05model\x18\x02 \x01(\t\x12\x1a\n\x12queue_milliseconds\x18\x03 \x01(\x02\x12\x1c\n\x14\x63ompute_milliseconds\x18\x04 \x01(\x02\"L\n\nRankedText\x12\r\n\x05index\x18\x01 \x01(\x05\x12\r\n\x05score\x18\x02 \x01(\x02\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\"\r\n\x0bInfoRequest\"\x9f\x01\n\x0cInfoResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x17\n\x0fmax_pair_tokens\x18\x02 \x01(\x05\x12\x11\n\tmax_texts\x18\x03 \x01(\x05\x12\x19\n\x11max_queued_tokens\x18\x04 \x01(\x05\x12\x0f\n\x07workers\x18\x05 \x01(\x05\x12\x0f\n\x07\x62\x61\x63kend\x18\x06 \x01(\t\x12\x17\n\x0fscreening_model\x18\x07 \x01(\t2\xb3\x01\n\x0fRerankerService\x12R\n\x06Rerank\x12\x1b.firstline.v1.RerankRequest\x1a\x1c.firstline.v1.RerankResponse\"\r\x90\x02\x01\xea\xe0\x18\x06rerank\x12L\n\x04Info\x12\x19.firstline.v1.InfoRequest\x1a\x1a.firstline.v1.InfoResponse\"\r\x90\x02\x01\xea\xe0\x18\x06rerankb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x66irstline/v1/reranker.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\"\x87\x01\n\rRerankRequest\x12\x1a\n\x05query\x18\x01 \x01(\tB\x0b\xbaH\x08r\x06\x10\x01\x18\x80\x80\x04\x12\"\n\x05texts\x18\x02 \x03(\tB\x13\xbaH\x10\x92\x01\r\x08\x01\x10\x80\x02\"\x06r\x04\x18\x80\x80\x10\x12\x15\n\x04keep\x18\x03 \x01(\x05\x42\x07\xbaH\x04\x1a\x02(\x00\x12\x1f\n\x0c\x63onversation\x18\x04 \x01(\tB\t\xbaH\x06r\x04\x18\x80\x80\x04\"\x84\x01\n\x0eRerankResponse\x12)\n\x07results\x18\x01 \x03(\x0b\x32\x18.firstline.v1.RankedText\x12\r\n\x05model\x18\x02 \x01(\t\x12\x1a\n\x12queue_milliseconds\x18\x03 \x01(\x02\x12\x1c\n\x14\x63ompute_milliseconds\x18\x04 \x01(\x02\"L\n\nRankedText\x12\r\n\x05index\x18\x01 \x01(\x05\x12\r\n\x05score\x18\x02 \x01(\x02\x12\x11\n\ttruncated\x18\x03 \x01(\x08\x12\r\n\x05\x65xact\x18\x04 \x01(\x08\"\r\n\x0bInfoRequest\"\xbb\x01\n\x0cInfoResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x17\n\x0fmax_pair_tokens\x18\x02 \x01(\x05\x12\x11\n\tmax_texts\x18\x03 \x01(\x05\x12\x19\n\x11max_queued_tokens\x18\x04 \x01(\x05\x12\x0f\n\x07workers\x18\x05 \x01(\x05\x12\x0f\n\x07\x62\x61\x63kend\x18\x06 \x01(\t\x12\x17\n\x0fscreening_model\x18\x07 \x01(\t\x12\x1a\n\x12\x63onversation_model\x18\x08 \x01(\t2\xb3\x01\n\x0fRerankerService\x12R\n\x06Rerank\x12\x1b.firstline.v1.RerankRequest\x1a\x1c.firstline.v1.RerankResponse\"\r\x90\x02\x01\xea\xe0\x18\x06rerank\x12L\n\x04Info\x12\x19.firstline.v1.InfoRequest\x1a\x1a.firstline.v1.InfoResponse\"\r\x90\x02\x01\xea\xe0\x18\x06rerankb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,20 +39,22 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RERANKREQUEST'].fields_by_name['texts']._serialized_options = b'\272H\020\222\001\r\010\001\020\200\002\"\006r\004\030\200\200\020'
   _globals['_RERANKREQUEST'].fields_by_name['keep']._loaded_options = None
   _globals['_RERANKREQUEST'].fields_by_name['keep']._serialized_options = b'\272H\004\032\002(\000'
+  _globals['_RERANKREQUEST'].fields_by_name['conversation']._loaded_options = None
+  _globals['_RERANKREQUEST'].fields_by_name['conversation']._serialized_options = b'\272H\006r\004\030\200\200\004'
   _globals['_RERANKERSERVICE'].methods_by_name['Rerank']._loaded_options = None
   _globals['_RERANKERSERVICE'].methods_by_name['Rerank']._serialized_options = b'\220\002\001\352\340\030\006rerank'
   _globals['_RERANKERSERVICE'].methods_by_name['Info']._loaded_options = None
   _globals['_RERANKERSERVICE'].methods_by_name['Info']._serialized_options = b'\220\002\001\352\340\030\006rerank'
-  _globals['_RERANKREQUEST']._serialized_start=101
-  _globals['_RERANKREQUEST']._serialized_end=203
-  _globals['_RERANKRESPONSE']._serialized_start=206
-  _globals['_RERANKRESPONSE']._serialized_end=338
-  _globals['_RANKEDTEXT']._serialized_start=340
-  _globals['_RANKEDTEXT']._serialized_end=416
-  _globals['_INFOREQUEST']._serialized_start=418
-  _globals['_INFOREQUEST']._serialized_end=431
-  _globals['_INFORESPONSE']._serialized_start=434
-  _globals['_INFORESPONSE']._serialized_end=593
-  _globals['_RERANKERSERVICE']._serialized_start=596
-  _globals['_RERANKERSERVICE']._serialized_end=775
+  _globals['_RERANKREQUEST']._serialized_start=102
+  _globals['_RERANKREQUEST']._serialized_end=237
+  _globals['_RERANKRESPONSE']._serialized_start=240
+  _globals['_RERANKRESPONSE']._serialized_end=372
+  _globals['_RANKEDTEXT']._serialized_start=374
+  _globals['_RANKEDTEXT']._serialized_end=450
+  _globals['_INFOREQUEST']._serialized_start=452
+  _globals['_INFOREQUEST']._serialized_end=465
+  _globals['_INFORESPONSE']._serialized_start=468
+  _globals['_INFORESPONSE']._serialized_end=655
+  _globals['_RERANKERSERVICE']._serialized_start=658
+  _globals['_RERANKERSERVICE']._serialized_end=837
 # @@protoc_insertion_point(module_scope)

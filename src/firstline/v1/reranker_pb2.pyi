@@ -25,10 +25,15 @@ class RerankRequest(_message.Message):
     QUERY_FIELD_NUMBER: _builtins.int
     TEXTS_FIELD_NUMBER: _builtins.int
     KEEP_FIELD_NUMBER: _builtins.int
+    CONVERSATION_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     keep: _builtins.int
     """How many of the best texts the caller will use. When set, a small model may thin the list first: at least
     this many results are exact, and they come first. Unset, every text gets the full model's score.
+    """
+    conversation: _builtins.str
+    """A customer's own message, and then what they said before on the same subject, latest first, a line each. A replica
+    that has a `conversation_model` reads this in place of `query`, with the opening of each text, and ignores `keep`.
     """
     @_builtins.property
     def texts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
@@ -38,10 +43,11 @@ class RerankRequest(_message.Message):
         query: _builtins.str = ...,
         texts: _abc.Iterable[_builtins.str] | None = ...,
         keep: _builtins.int = ...,
+        conversation: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["keep", b"keep", "query", b"query", "texts", b"texts"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["conversation", b"conversation", "keep", b"keep", "query", b"query", "texts", b"texts"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -138,6 +144,7 @@ class InfoResponse(_message.Message):
     WORKERS_FIELD_NUMBER: _builtins.int
     BACKEND_FIELD_NUMBER: _builtins.int
     SCREENING_MODEL_FIELD_NUMBER: _builtins.int
+    CONVERSATION_MODEL_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     max_pair_tokens: _builtins.int
     """Shared by the query and one text."""
@@ -149,6 +156,8 @@ class InfoResponse(_message.Message):
     """`onnx-int8`, `onnx-float32`, `sentence-transformers`, or `remote-` and the API's name."""
     screening_model: _builtins.str
     """The small model that thins a list when `keep` is set. Empty when `keep` saves nothing."""
+    conversation_model: _builtins.str
+    """The model that scores a request which sets `conversation`. Empty when that is `model`, reading `query`."""
     def __init__(
         self,
         *,
@@ -159,10 +168,11 @@ class InfoResponse(_message.Message):
         workers: _builtins.int = ...,
         backend: _builtins.str = ...,
         screening_model: _builtins.str = ...,
+        conversation_model: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["backend", b"backend", "max_pair_tokens", b"max_pair_tokens", "max_queued_tokens", b"max_queued_tokens", "max_texts", b"max_texts", "model", b"model", "screening_model", b"screening_model", "workers", b"workers"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["backend", b"backend", "conversation_model", b"conversation_model", "max_pair_tokens", b"max_pair_tokens", "max_queued_tokens", b"max_queued_tokens", "max_texts", b"max_texts", "model", b"model", "screening_model", b"screening_model", "workers", b"workers"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -27,7 +27,7 @@ from firstline.v1 import access_pb2 as firstline_dot_v1_dot_access__pb2
 from firstline.v1 import common_pb2 as firstline_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66irstline/v1/retriever.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\"\xd4\x04\n\x0fRetrieveRequest\x12K\n\x05query\x18\x01 \x01(\tB<\xbaH9r\x03\x18\xc0>\xba\x01\x31\n\tnot_blank\x12\x11must not be empty\x1a\x11this.trim() != \'\'\x12\x15\n\x04plan\x18\x02 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12-\n\x07history\x18\x03 \x03(\x0b\x32\x12.firstline.v1.TurnB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12,\n\nstandalone\x18\x04 \x01(\x0b\x32\x18.firstline.v1.Standalone\x12\x17\n\x06locale\x18\x05 \x01(\tB\x07\xbaH\x04r\x02\x18#\x12\x36\n\x07\x63orpora\x18\x06 \x03(\x0e\x32\x14.firstline.v1.CorpusB\x0f\xbaH\x0c\x92\x01\t\"\x07\x82\x01\x04\x10\x01 \x00\x12\x1c\n\ncategories\x18\x07 \x03(\tB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12\x16\n\x04tags\x18\x08 \x03(\tB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12\x18\n\x05top_k\x18\t \x01(\x05\x42\t\xbaH\x06\x1a\x04\x18\x32(\x00\x12\x13\n\x06rerank\x18\n \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x08\x65xcerpts\x18\x0b \x01(\x08\x12\x30\n\x07\x65xclude\x18\x0c \x03(\x0b\x32\x15.firstline.v1.SectionB\x08\xbaH\x05\x92\x01\x02\x10\x64\x12-\n\x04only\x18\r \x03(\x0b\x32\x15.firstline.v1.SectionB\x08\xbaH\x05\x92\x01\x02\x10\n\x12\x19\n\x07subject\x18\x0e \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x31\n\rdraft_article\x18\x0f \x01(\x0b\x32\x1a.firstline.v1.DraftArticleB\t\n\x07_rerank\"q\n\x0c\x44raftArticle\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x17\n\x04text\x18\x03 \x01(\tB\t\xbaH\x06r\x04\x18\xa0\x8d\x06\x12\x0b\n\x03url\x18\x04 \x01(\t\x12\x10\n\x08\x61udience\x18\x05 \x01(\t\x12\x0e\n\x06locale\x18\x06 \x01(\t\"X\n\x07Section\x12$\n\x06\x63orpus\x18\x01 \x01(\x0e\x32\x14.firstline.v1.Corpus\x12\x13\n\x0b\x64ocument_id\x18\x02 \x01(\t\x12\x12\n\nbreadcrumb\x18\x03 \x03(\t\"G\n\nStandalone\x12\x1a\n\x08question\x18\x01 \x01(\tB\x08\xbaH\x05r\x03\x18\x80}\x12\x1d\n\x04lean\x18\x02 \x01(\x02\x42\x0f\xbaH\x0c\n\n\x1d\x00\x00\x80?-\x00\x00\x00\x00\"\xbb\x03\n\x10RetrieveResponse\x12\'\n\x08passages\x18\x01 \x03(\x0b\x32\x15.firstline.v1.Passage\x12,\n\nconfidence\x18\x02 \x01(\x0e\x32\x18.firstline.v1.Confidence\x12\x18\n\x10\x63onfidence_score\x18\x03 \x01(\x02\x12,\n\nthresholds\x18\x04 \x01(\x0b\x32\x18.firstline.v1.Thresholds\x12\x0c\n\x04plan\x18\x05 \x01(\t\x12\x16\n\x0evisible_chunks\x18\x06 \x01(\x05\x12%\n\x07timings\x18\x07 \x03(\x0b\x32\x14.firstline.v1.Timing\x12%\n\x07outages\x18\x08 \x03(\x0e\x32\x14.firstline.v1.Outage\x12<\n\x07signals\x18\t \x03(\x0b\x32+.firstline.v1.RetrieveResponse.SignalsEntry\x12\x14\n\x0cmended_query\x18\n \x01(\t\x12\x10\n\x08\x64oubtful\x18\x0b \x01(\x08\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"*\n\nThresholds\x12\x0e\n\x06strong\x18\x01 \x01(\x02\x12\x0c\n\x04weak\x18\x02 \x01(\x02\"\xdb\x03\n\x07Passage\x12\x10\n\x08\x63hunk_id\x18\x01 \x01(\t\x12\x13\n\x0b\x64ocument_id\x18\x02 \x01(\t\x12$\n\x06\x63orpus\x18\x03 \x01(\x0e\x32\x14.firstline.v1.Corpus\x12\r\n\x05title\x18\x04 \x01(\t\x12\x12\n\nbreadcrumb\x18\x05 \x03(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\x12\x0b\n\x03url\x18\x07 \x01(\t\x12\x10\n\x08\x61udience\x18\x08 \x01(\t\x12\x0e\n\x06locale\x18\t \x01(\t\x12/\n\x05ranks\x18\n \x03(\x0b\x32 .firstline.v1.Passage.RanksEntry\x12\x13\n\x0b\x66used_score\x18\x0b \x01(\x02\x12\x19\n\x0crerank_score\x18\x0c \x01(\x02H\x00\x88\x01\x01\x12\r\n\x05score\x18\r \x01(\x02\x12\x0f\n\x07\x65xcerpt\x18\x0e \x01(\t\x12\x33\n\x07signals\x18\x0f \x03(\x0b\x32\".firstline.v1.Passage.SignalsEntry\x1a,\n\nRanksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x42\x0f\n\r_rerank_score*I\n\x06\x43orpus\x12\x16\n\x12\x43ORPUS_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43ORPUS_ARTICLES\x10\x01\x12\x12\n\x0e\x43ORPUS_TICKETS\x10\x02\x32n\n\x10RetrieverService\x12Z\n\x08Retrieve\x12\x1d.firstline.v1.RetrieveRequest\x1a\x1e.firstline.v1.RetrieveResponse\"\x0f\x90\x02\x01\xea\xe0\x18\x08retrieveb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1c\x66irstline/v1/retriever.proto\x12\x0c\x66irstline.v1\x1a\x1b\x62uf/validate/validate.proto\x1a\x19\x66irstline/v1/access.proto\x1a\x19\x66irstline/v1/common.proto\"\xef\x04\n\x0fRetrieveRequest\x12K\n\x05query\x18\x01 \x01(\tB<\xbaH9r\x03\x18\xc0>\xba\x01\x31\n\tnot_blank\x12\x11must not be empty\x1a\x11this.trim() != \'\'\x12\x15\n\x04plan\x18\x02 \x01(\tB\x07\xbaH\x04r\x02\x18@\x12-\n\x07history\x18\x03 \x03(\x0b\x32\x12.firstline.v1.TurnB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12,\n\nstandalone\x18\x04 \x01(\x0b\x32\x18.firstline.v1.Standalone\x12\x17\n\x06locale\x18\x05 \x01(\tB\x07\xbaH\x04r\x02\x18#\x12\x36\n\x07\x63orpora\x18\x06 \x03(\x0e\x32\x14.firstline.v1.CorpusB\x0f\xbaH\x0c\x92\x01\t\"\x07\x82\x01\x04\x10\x01 \x00\x12\x1c\n\ncategories\x18\x07 \x03(\tB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12\x16\n\x04tags\x18\x08 \x03(\tB\x08\xbaH\x05\x92\x01\x02\x10\x32\x12\x18\n\x05top_k\x18\t \x01(\x05\x42\t\xbaH\x06\x1a\x04\x18\x32(\x00\x12\x13\n\x06rerank\x18\n \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x08\x65xcerpts\x18\x0b \x01(\x08\x12\x30\n\x07\x65xclude\x18\x0c \x03(\x0b\x32\x15.firstline.v1.SectionB\x08\xbaH\x05\x92\x01\x02\x10\x64\x12-\n\x04only\x18\r \x03(\x0b\x32\x15.firstline.v1.SectionB\x08\xbaH\x05\x92\x01\x02\x10\n\x12\x19\n\x07subject\x18\x0e \x01(\tB\x08\xbaH\x05r\x03\x18\xd0\x0f\x12\x31\n\rdraft_article\x18\x0f \x01(\x0b\x32\x1a.firstline.v1.DraftArticle\x12\x19\n\x08\x63hunk_id\x18\x10 \x01(\tB\x07\xbaH\x04r\x02\x18@B\t\n\x07_rerank\"q\n\x0c\x44raftArticle\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x17\n\x04text\x18\x03 \x01(\tB\t\xbaH\x06r\x04\x18\xa0\x8d\x06\x12\x0b\n\x03url\x18\x04 \x01(\t\x12\x10\n\x08\x61udience\x18\x05 \x01(\t\x12\x0e\n\x06locale\x18\x06 \x01(\t\"X\n\x07Section\x12$\n\x06\x63orpus\x18\x01 \x01(\x0e\x32\x14.firstline.v1.Corpus\x12\x13\n\x0b\x64ocument_id\x18\x02 \x01(\t\x12\x12\n\nbreadcrumb\x18\x03 \x03(\t\"G\n\nStandalone\x12\x1a\n\x08question\x18\x01 \x01(\tB\x08\xbaH\x05r\x03\x18\x80}\x12\x1d\n\x04lean\x18\x02 \x01(\x02\x42\x0f\xbaH\x0c\n\n\x1d\x00\x00\x80?-\x00\x00\x00\x00\"\xbb\x03\n\x10RetrieveResponse\x12\'\n\x08passages\x18\x01 \x03(\x0b\x32\x15.firstline.v1.Passage\x12,\n\nconfidence\x18\x02 \x01(\x0e\x32\x18.firstline.v1.Confidence\x12\x18\n\x10\x63onfidence_score\x18\x03 \x01(\x02\x12,\n\nthresholds\x18\x04 \x01(\x0b\x32\x18.firstline.v1.Thresholds\x12\x0c\n\x04plan\x18\x05 \x01(\t\x12\x16\n\x0evisible_chunks\x18\x06 \x01(\x05\x12%\n\x07timings\x18\x07 \x03(\x0b\x32\x14.firstline.v1.Timing\x12%\n\x07outages\x18\x08 \x03(\x0e\x32\x14.firstline.v1.Outage\x12<\n\x07signals\x18\t \x03(\x0b\x32+.firstline.v1.RetrieveResponse.SignalsEntry\x12\x14\n\x0cmended_query\x18\n \x01(\t\x12\x10\n\x08\x64oubtful\x18\x0b \x01(\x08\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\"*\n\nThresholds\x12\x0e\n\x06strong\x18\x01 \x01(\x02\x12\x0c\n\x04weak\x18\x02 \x01(\x02\"\x82\x04\n\x07Passage\x12\x10\n\x08\x63hunk_id\x18\x01 \x01(\t\x12\x13\n\x0b\x64ocument_id\x18\x02 \x01(\t\x12$\n\x06\x63orpus\x18\x03 \x01(\x0e\x32\x14.firstline.v1.Corpus\x12\r\n\x05title\x18\x04 \x01(\t\x12\x12\n\nbreadcrumb\x18\x05 \x03(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\x12\x0b\n\x03url\x18\x07 \x01(\t\x12\x10\n\x08\x61udience\x18\x08 \x01(\t\x12\x0e\n\x06locale\x18\t \x01(\t\x12/\n\x05ranks\x18\n \x03(\x0b\x32 .firstline.v1.Passage.RanksEntry\x12\x13\n\x0b\x66used_score\x18\x0b \x01(\x02\x12\x19\n\x0crerank_score\x18\x0c \x01(\x02H\x00\x88\x01\x01\x12\r\n\x05score\x18\r \x01(\x02\x12\x0f\n\x07\x65xcerpt\x18\x0e \x01(\t\x12\x33\n\x07signals\x18\x0f \x03(\x0b\x32\".firstline.v1.Passage.SignalsEntry\x12%\n\x06joined\x18\x10 \x03(\x0b\x32\x15.firstline.v1.Section\x1a,\n\nRanksEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x1a.\n\x0cSignalsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x42\x0f\n\r_rerank_score*I\n\x06\x43orpus\x12\x16\n\x12\x43ORPUS_UNSPECIFIED\x10\x00\x12\x13\n\x0f\x43ORPUS_ARTICLES\x10\x01\x12\x12\n\x0e\x43ORPUS_TICKETS\x10\x02\x32n\n\x10RetrieverService\x12Z\n\x08Retrieve\x12\x1d.firstline.v1.RetrieveRequest\x1a\x1e.firstline.v1.RetrieveResponse\"\x0f\x90\x02\x01\xea\xe0\x18\x08retrieveb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -56,6 +56,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_RETRIEVEREQUEST'].fields_by_name['only']._serialized_options = b'\272H\005\222\001\002\020\n'
   _globals['_RETRIEVEREQUEST'].fields_by_name['subject']._loaded_options = None
   _globals['_RETRIEVEREQUEST'].fields_by_name['subject']._serialized_options = b'\272H\005r\003\030\320\017'
+  _globals['_RETRIEVEREQUEST'].fields_by_name['chunk_id']._loaded_options = None
+  _globals['_RETRIEVEREQUEST'].fields_by_name['chunk_id']._serialized_options = b'\272H\004r\002\030@'
   _globals['_DRAFTARTICLE'].fields_by_name['text']._loaded_options = None
   _globals['_DRAFTARTICLE'].fields_by_name['text']._serialized_options = b'\272H\006r\004\030\240\215\006'
   _globals['_STANDALONE'].fields_by_name['question']._loaded_options = None
@@ -70,28 +72,28 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PASSAGE_SIGNALSENTRY']._serialized_options = b'8\001'
   _globals['_RETRIEVERSERVICE'].methods_by_name['Retrieve']._loaded_options = None
   _globals['_RETRIEVERSERVICE'].methods_by_name['Retrieve']._serialized_options = b'\220\002\001\352\340\030\010retrieve'
-  _globals['_CORPUS']._serialized_start=1974
-  _globals['_CORPUS']._serialized_end=2047
+  _globals['_CORPUS']._serialized_start=2040
+  _globals['_CORPUS']._serialized_end=2113
   _globals['_RETRIEVEREQUEST']._serialized_start=130
-  _globals['_RETRIEVEREQUEST']._serialized_end=726
-  _globals['_DRAFTARTICLE']._serialized_start=728
-  _globals['_DRAFTARTICLE']._serialized_end=841
-  _globals['_SECTION']._serialized_start=843
-  _globals['_SECTION']._serialized_end=931
-  _globals['_STANDALONE']._serialized_start=933
-  _globals['_STANDALONE']._serialized_end=1004
-  _globals['_RETRIEVERESPONSE']._serialized_start=1007
-  _globals['_RETRIEVERESPONSE']._serialized_end=1450
-  _globals['_RETRIEVERESPONSE_SIGNALSENTRY']._serialized_start=1404
-  _globals['_RETRIEVERESPONSE_SIGNALSENTRY']._serialized_end=1450
-  _globals['_THRESHOLDS']._serialized_start=1452
-  _globals['_THRESHOLDS']._serialized_end=1494
-  _globals['_PASSAGE']._serialized_start=1497
-  _globals['_PASSAGE']._serialized_end=1972
-  _globals['_PASSAGE_RANKSENTRY']._serialized_start=1863
-  _globals['_PASSAGE_RANKSENTRY']._serialized_end=1907
-  _globals['_PASSAGE_SIGNALSENTRY']._serialized_start=1404
-  _globals['_PASSAGE_SIGNALSENTRY']._serialized_end=1450
-  _globals['_RETRIEVERSERVICE']._serialized_start=2049
-  _globals['_RETRIEVERSERVICE']._serialized_end=2159
+  _globals['_RETRIEVEREQUEST']._serialized_end=753
+  _globals['_DRAFTARTICLE']._serialized_start=755
+  _globals['_DRAFTARTICLE']._serialized_end=868
+  _globals['_SECTION']._serialized_start=870
+  _globals['_SECTION']._serialized_end=958
+  _globals['_STANDALONE']._serialized_start=960
+  _globals['_STANDALONE']._serialized_end=1031
+  _globals['_RETRIEVERESPONSE']._serialized_start=1034
+  _globals['_RETRIEVERESPONSE']._serialized_end=1477
+  _globals['_RETRIEVERESPONSE_SIGNALSENTRY']._serialized_start=1431
+  _globals['_RETRIEVERESPONSE_SIGNALSENTRY']._serialized_end=1477
+  _globals['_THRESHOLDS']._serialized_start=1479
+  _globals['_THRESHOLDS']._serialized_end=1521
+  _globals['_PASSAGE']._serialized_start=1524
+  _globals['_PASSAGE']._serialized_end=2038
+  _globals['_PASSAGE_RANKSENTRY']._serialized_start=1929
+  _globals['_PASSAGE_RANKSENTRY']._serialized_end=1973
+  _globals['_PASSAGE_SIGNALSENTRY']._serialized_start=1431
+  _globals['_PASSAGE_SIGNALSENTRY']._serialized_end=1477
+  _globals['_RETRIEVERSERVICE']._serialized_start=2115
+  _globals['_RETRIEVERSERVICE']._serialized_end=2225
 # @@protoc_insertion_point(module_scope)

@@ -57,6 +57,7 @@ class RetrieveRequest(_message.Message):
     ONLY_FIELD_NUMBER: _builtins.int
     SUBJECT_FIELD_NUMBER: _builtins.int
     DRAFT_ARTICLE_FIELD_NUMBER: _builtins.int
+    CHUNK_ID_FIELD_NUMBER: _builtins.int
     query: _builtins.str
     """The question, in the asker's own words."""
     plan: _builtins.str
@@ -73,6 +74,8 @@ class RetrieveRequest(_message.Message):
     """
     subject: _builtins.str
     """What the conversation is about now, if the caller keeps track. A follow-up is read together with it."""
+    chunk_id: _builtins.str
+    """With `only`, the passage of the first section that comes first, if it is still there. A long section has several."""
     @_builtins.property
     def history(self) -> _containers.RepeatedCompositeFieldContainer[_common_pb2.Turn]:
         """Recent turns, oldest first. Used as far as the query leans on them."""
@@ -99,7 +102,9 @@ class RetrieveRequest(_message.Message):
 
     @_builtins.property
     def only(self) -> _containers.RepeatedCompositeFieldContainer[Global___Section]:
-        """Returns nothing but these, such as the choice that the asker picked. The first is quoted however it scores."""
+        """Returns nothing but these, such as the choice that the asker picked. The first that is named comes first.
+        It is quoted however it scores, and its excerpt takes in the others that are of its document.
+        """
 
     @_builtins.property
     def draft_article(self) -> Global___DraftArticle:
@@ -123,10 +128,11 @@ class RetrieveRequest(_message.Message):
         only: _abc.Iterable[Global___Section] | None = ...,
         subject: _builtins.str = ...,
         draft_article: Global___DraftArticle | None = ...,
+        chunk_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rerank", b"_rerank", "draft_article", b"draft_article", "rerank", b"rerank", "standalone", b"standalone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rerank", b"_rerank", "categories", b"categories", "corpora", b"corpora", "draft_article", b"draft_article", "excerpts", b"excerpts", "exclude", b"exclude", "history", b"history", "locale", b"locale", "only", b"only", "plan", b"plan", "query", b"query", "rerank", b"rerank", "standalone", b"standalone", "subject", b"subject", "tags", b"tags", "top_k", b"top_k"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rerank", b"_rerank", "categories", b"categories", "chunk_id", b"chunk_id", "corpora", b"corpora", "draft_article", b"draft_article", "excerpts", b"excerpts", "exclude", b"exclude", "history", b"history", "locale", b"locale", "only", b"only", "plan", b"plan", "query", b"query", "rerank", b"rerank", "standalone", b"standalone", "subject", b"subject", "tags", b"tags", "top_k", b"top_k"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rerank: _TypeAlias = _typing.Literal["rerank"]  # noqa: Y015
     _WhichOneofArgType__rerank: _TypeAlias = _typing.Literal["_rerank", b"_rerank"]  # noqa: Y015
@@ -392,6 +398,7 @@ class Passage(_message.Message):
     SCORE_FIELD_NUMBER: _builtins.int
     EXCERPT_FIELD_NUMBER: _builtins.int
     SIGNALS_FIELD_NUMBER: _builtins.int
+    JOINED_FIELD_NUMBER: _builtins.int
     chunk_id: _builtins.str
     document_id: _builtins.str
     corpus: Global___Corpus.ValueType
@@ -422,6 +429,10 @@ class Passage(_message.Message):
     def signals(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """What its place in the order was worked out from, by name."""
 
+    @_builtins.property
+    def joined(self) -> _containers.RepeatedCompositeFieldContainer[Global___Section]:
+        """The other sections that `text` and `excerpt` go on into, as an opening does into its steps."""
+
     def __init__(
         self,
         *,
@@ -440,10 +451,11 @@ class Passage(_message.Message):
         score: _builtins.float = ...,
         excerpt: _builtins.str = ...,
         signals: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        joined: _abc.Iterable[Global___Section] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score", "rerank_score", b"rerank_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score", "audience", b"audience", "breadcrumb", b"breadcrumb", "chunk_id", b"chunk_id", "corpus", b"corpus", "document_id", b"document_id", "excerpt", b"excerpt", "fused_score", b"fused_score", "locale", b"locale", "ranks", b"ranks", "rerank_score", b"rerank_score", "score", b"score", "signals", b"signals", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score", "audience", b"audience", "breadcrumb", b"breadcrumb", "chunk_id", b"chunk_id", "corpus", b"corpus", "document_id", b"document_id", "excerpt", b"excerpt", "fused_score", b"fused_score", "joined", b"joined", "locale", b"locale", "ranks", b"ranks", "rerank_score", b"rerank_score", "score", b"score", "signals", b"signals", "text", b"text", "title", b"title", "url", b"url"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__rerank_score: _TypeAlias = _typing.Literal["rerank_score"]  # noqa: Y015
     _WhichOneofArgType__rerank_score: _TypeAlias = _typing.Literal["_rerank_score", b"_rerank_score"]  # noqa: Y015

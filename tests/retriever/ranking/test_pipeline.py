@@ -226,6 +226,15 @@ async def test_a_follow_up_is_not_strong_on_a_passage_that_lacks_what_it_adds(de
     assert reply.confidence != CONFIDENCE_STRONG
 
 
+async def test_a_pick_in_a_long_section_gives_the_passage_that_was_offered(desk):
+    paragraphs = [f"Loom number {number} weaves cloth from its yarn, by day and by night." for number in range(90)]
+    await desk.store(article("looms", "\n\n".join(paragraphs), "Looms"))
+    only = [Section(document_id="looms")]
+    last = (await desk.ask("looms", only=only)).passages[-1]
+    first = (await desk.ask("looms", only=only, chunk_id=last.chunk_id, excerpts=True)).passages[0]
+    assert (first.chunk_id, first.excerpt) == (last.chunk_id, last.text)
+
+
 async def test_a_picked_section_is_quoted_whole(desk):
     paragraphs = [f"Paragraph {number} tells of the kiln, which fires clay at a great heat." for number in range(40)]
     await desk.store(article("kiln", "\n\n".join(paragraphs), "Kilns"))
@@ -235,7 +244,7 @@ async def test_a_picked_section_is_quoted_whole(desk):
 
 @pytest.mark.parametrize(
     ("question", "doubtful"),
-    [("Can the audit log be faxed to our lawyers?", True), ("I want to change something on my account", False)],
+    [("Can the audit log be faxed to our lawyers?", True), ("billing", False)],
 )
 async def test_choices_are_doubtful_when_the_documents_only_come_near_the_question(desk, question, doubtful):
     reply = await desk.ask(question, plan="enterprise", excerpts=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from firstline.language.followups import asks_whether
+from firstline.text.asking import asks_whether
 from firstline.text.words import subject_words
 from firstline.v1 import common_pb2
 from firstline.v1.calibration_pb2 import Calibration, LogisticModel
@@ -18,6 +18,8 @@ from firstline_retriever.ranking.question import Question
 DEPTH = 5
 # The scores that a calibration's thresholds stand for.
 WEAK, STRONG = 0.45, 0.6
+# Below this chance that the documents answer, the best few passages miss about as often as they hold the answer.
+DOUBTFUL_BELOW = 0.8
 # Under any of these, a passage can score well though it lacks the very thing that is asked about.
 NEVER_STRONG = ("unnamed", "unmentioned", "ignored")
 # Those that mean the same with any embedder, and all.
@@ -65,8 +67,8 @@ def score_of(signals: Mapping[str, float], calibration: Calibration, quoted: boo
     """Returns a score from 0 to 1. One model says whether it reaches weak, and another whether it reaches strong."""
     answerable, right = calibration.answerable, calibration.first if quoted else calibration.found
     chance = _chance(signals, answerable)
-    if signals["unnamed"] and signals["best_logit"] < 0:
-        # No passage names the thing, and none answers the rest of the question either.
+    if signals["unnamed"] and chance < 0.5:
+        # No passage names the thing, and the rest of the question is probably not answered either.
         chance = min(chance, answerable.threshold / 2)
     if chance < answerable.threshold:
         # The models can miss a passage that has every one of the question's subject words. It is still worth offering.
@@ -75,9 +77,8 @@ def score_of(signals: Mapping[str, float], calibration: Calibration, quoted: boo
 
 
 def is_doubtful(signals: Mapping[str, float], calibration: Calibration) -> bool:
-    """Tells whether the chance that the documents answer at all is nearer to a decline than to certainty."""
-    halfway = (1 + calibration.answerable.threshold) / 2
-    return bool(signals["unnamed"]) or _chance(signals, calibration.answerable) < halfway
+    """Tells whether the documents may well not answer at all."""
+    return bool(signals["unnamed"]) or _chance(signals, calibration.answerable) < DOUBTFUL_BELOW
 
 
 def trailing(score: float, behind: float, thresholds: Thresholds) -> float:

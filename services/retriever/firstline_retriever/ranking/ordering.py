@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from firstline.v1.retriever_pb2 import Passage
 from firstline_retriever.ranking.fusion import Candidate
 from firstline_retriever.ranking.settings import RankingSettings
 
@@ -13,8 +12,6 @@ ODDS_PER_LOGIT = 1 / 4
 LEAST_READ = 2
 # The logit counts for this much less in a follow-up, so it can overturn only a smaller lead.
 LEANING_REACH = 0.5
-# Another document is looked for among this many passages, to be offered as a choice.
-VARIED_DEPTH = 10
 
 
 class Ranked(NamedTuple):
@@ -44,12 +41,3 @@ def shortlist(ranked: Sequence[Ranked], leans: bool, settings: RankingSettings) 
     contenders = [each for each in ranked if each.merit >= ranked[0].merit - reach]
     chosen = {each.candidate: each for each in (*ranked[:LEAST_READ], *tickets, *contenders)}
     return list(chosen.values())[: settings.shortlist]
-
-
-def varied(passages: Sequence[Passage], least_score: float) -> list[Passage]:
-    """Gives the third place to another document if one holds the first three, since these are offered as choices."""
-    found = list(passages)
-    others = (at for at, each in enumerate(found[:VARIED_DEPTH]) if each.document_id != found[0].document_id)
-    if (place := next(others, 0)) > 2 and found[place].score >= least_score:
-        found.insert(2, found.pop(place))
-    return found

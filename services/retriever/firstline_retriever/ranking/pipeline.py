@@ -16,19 +16,20 @@ from firstline.runtime.mongo import Database
 from firstline.runtime.peer import Peer
 from firstline.runtime.telemetry import stage
 from firstline.text.identifiers import find_order_refs
+from firstline.text.words import subject_words
 from firstline.v1 import calibration_pb2
 from firstline.v1.common_pb2 import CONFIDENCE_NONE, CONFIDENCE_WEAK, OUTAGE_RERANKER
 from firstline.v1.retriever_pb2 import Passage, RetrieveRequest, RetrieveResponse, Thresholds
 from firstline.versions import is_for_another_version
-from firstline_retriever.chunks import CORPORA, Corpus
+from firstline_retriever.chunks import CORPORA, Chunk, Corpus
 from firstline_retriever.ledger import Ledger
 from firstline_retriever.ranking import confidence, excerpts
 from firstline_retriever.ranking.calibrations import Calibrations, CalibrationServicer
 from firstline_retriever.ranking.fusion import Candidate, Found, fuse, picked
-from firstline_retriever.ranking.ordering import VARIED_DEPTH, Ranked, by_merit, shortlist, varied
-from firstline_retriever.ranking.query import Query, query_of
+from firstline_retriever.ranking.ordering import Ranked, by_merit, shortlist
+from firstline_retriever.ranking.query import Query, conversation_of, query_of
 from firstline_retriever.ranking.question import Question, focused, question_of, sentences_of
-from firstline_retriever.ranking.quoting import quote
+from firstline_retriever.ranking.quoting import add_sections, quote
 from firstline_retriever.ranking.reranker import Reranker
 from firstline_retriever.ranking.settings import RankingSettings
 from firstline_retriever.ranking.signals import signals_of, with_logit
@@ -82,7 +83,7 @@ class Ranking:
         if first_stage and (request.rerank or not request.HasField("rerank")):
             try:
                 with stage("rerank", response.timings):
-                    reranked, calibration = await self._rerank(first_stage, question, visible)
+                    reranked, calibration = await self._rerank(first_stage, question, query, visible)
             except Unavailable:
                 response.outages.append(OUTAGE_RERANKER)
         if reranked:
@@ -95,21 +96,22 @@ class Ranking:
         response.confidence = confidence.band(response.confidence_score, self._thresholds)
         response.doubtful = doubtful and response.confidence == CONFIDENCE_WEAK
         wanted = request.top_k or confidence.DEPTH
-        passages = self._passages(reranked, first_stage, response.confidence_score, wanted)
-        if request.excerpts and response.confidence == CONFIDENCE_WEAK:
-            passages = varied(passages, self._thresholds.weak)
-        response.passages.extend(passages[:wanted])
+        ordered = self._scored(reranked, first_stage, response.confidence_score, request)
+        response.passages.extend(_passage(each, score) for each, score in ordered[:wanted])
         if request.excerpts and first_stage and (request.only or response.confidence != CONFIDENCE_NONE):
             with stage("excerpts", response.timings):
-                best = (reranked or first_stage)[0].candidate.chunk
+                best, *others = (each.candidate.chunk for each, _ in ordered)
                 room = self._settings.excerpt_characters
                 await quote(response.passages[0], best, question, bool(request.only), room, visible)
+                if request.only:
+                    await add_sections(response.passages[0], best, others, visible)
         return response
 
     async def _understand(self, request: RetrieveRequest, visible: Visible) -> tuple[Question, str]:
         """Returns the question, and the request's query if a typo in it was mended."""
         embedder, standalone = visible.embedder, request.standalone
-        if not standalone.question.strip():
+        # A bare "yes" does not stand alone, whatever the caller has made of it.
+        if not subject_words(standalone.question):
             standalone = await FollowUps(embedder).resolve(request.query, request.history, request.subject)
         question = question_of(request, standalone)
         mends = await mends_for(f"{question.own}\n{question.standalone}", visible)
@@ -155,11 +157,11 @@ class Ranking:
         return by_merit(zip(found, signals, strict=True), weights, self._settings)
 
     async def _rerank(
-        self, first_stage: Sequence[Ranked], question: Question, visible: Visible
+        self, first_stage: Sequence[Ranked], question: Question, query: Query, visible: Visible
     ) -> tuple[list[Ranked], calibration_pb2.Calibration | None]:
         chosen = shortlist(first_stage, bool(question.lean), self._settings)
         texts = [each.candidate.chunk.reranked_text for each in chosen]
-        model, logits = await self._reranker.logits(question.standalone, texts)
+        model, logits = await self._reranker.logits(question.standalone, conversation_of(question, query), texts)
         calibration = self._calibrations.for_models(model, visible.embedder.name)
         scored = zip(chosen, logits, strict=True)
         read = ((each.candidate, with_logit(each.signals, logit, question)) for each, logit in scored)
@@ -188,23 +190,35 @@ class Ranking:
         proven = calibration and not any(signals[name] for name in confidence.NEVER_STRONG)
         return score if proven else confidence.unproven(score, self._thresholds), signals
 
-    def _passages(
-        self, reranked: Sequence[Ranked], first_stage: Sequence[Ranked], score: float, wanted: int
-    ) -> list[Passage]:
+    def _scored(
+        self, reranked: Sequence[Ranked], first_stage: Sequence[Ranked], score: float, request: RetrieveRequest
+    ) -> list[tuple[Ranked, float]]:
         """What was not reranked follows what was, and is taken to be at least as far behind as the last of those."""
         behind = {each.candidate: reranked[0].merit - each.merit for each in reranked}
         least, unread = max(behind.values(), default=0), [each for each in first_stage if each.candidate not in behind]
         behind |= {each.candidate: max(first_stage[0].merit - each.merit, least) for each in unread}
-        return [
-            _passage(each, confidence.trailing(score, behind[each.candidate], self._thresholds))
-            for each in (*reranked, *unread[: max(wanted, VARIED_DEPTH)])
-        ]
+        ordered = [*reranked, *unread]
+        if request.only:
+            ordered.sort(key=lambda each: _as_named(each.candidate.chunk, request), reverse=True)
+            behind |= {each.candidate: 0 for each in ordered[:1]}
+        return [(each, confidence.trailing(score, behind[each.candidate], self._thresholds)) for each in ordered]
+
+
+def _as_named(chunk: Chunk, request: RetrieveRequest) -> tuple[bool, bool]:
+    """Tells whether the chunk is in the first section that the request names, and whether it is the very passage."""
+    section = request.only[0]
+    within = (chunk.document_id, chunk.breadcrumb) == (section.document_id, list(section.breadcrumb))
+    return within, _id_of(chunk) == request.chunk_id
+
+
+def _id_of(chunk: Chunk) -> str:
+    return f"{chunk.id:016x}"
 
 
 def _passage(ranked: Ranked, score: float) -> Passage:
     chunk = ranked.candidate.chunk
     return Passage(
-        chunk_id=f"{chunk.id:016x}",
+        chunk_id=_id_of(chunk),
         document_id=chunk.document_id,
         corpus=CORPORA[chunk.corpus],
         title=chunk.title,

@@ -12,6 +12,9 @@ from firstline.inference.network import Floats
 from firstline_retriever.ranking.question import Question
 from firstline_retriever.ranking.settings import RankingSettings
 
+# From this continuity, the reranker reads a message together with those before it.
+GOES_ON_FROM = 0.5
+
 
 @dataclass(frozen=True)
 class Query:
@@ -38,6 +41,13 @@ async def query_of(
         (question.earlier, settings.conversation_weight * continuity),
     ]
     return Query(vector / np.linalg.norm(vector), own, [each for each in words if all(each)], continuity)
+
+
+def conversation_of(question: Question, query: Query) -> list[str]:
+    """Returns what the conversation reranker reads: the message, and those before it if it goes on from them."""
+    if question.is_rewritten and not question.lean:
+        return [question.standalone]
+    return [question.own, *(question.said if question.lean or query.continuity > GOES_ON_FROM else ())]
 
 
 async def _encoded(question: Question, encoder: ConversationEncoder) -> InContext:

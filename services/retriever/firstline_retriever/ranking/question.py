@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from firstline.inference.conversation_encoder import EARLIER_MESSAGES, Exchange
-from firstline.language.followups import customer_messages, is_question
+from firstline.language.followups import customer_messages
+from firstline.text.asking import is_question
 from firstline.text.pleasantries import without_pleasantries
 from firstline.v1.common_pb2 import ROLE_CUSTOMER, ROLE_NOTICE
 from firstline.v1.retriever_pb2 import RetrieveRequest, Standalone

@@ -13,14 +13,16 @@ class Reranker:
         self._peer = peer
         self._stub = RerankerServiceStub(peer.channel)
 
-    async def logits(self, query: str, texts: Sequence[str]) -> tuple[str, list[float]]:
+    async def logits(self, query: str, conversation: Sequence[str], texts: Sequence[str]) -> tuple[str, list[float]]:
         """The model's name, and its logits in the order of the texts."""
-        reply = await self._peer.call(self._stub.Rerank, RerankRequest(query=query, texts=texts))
+        lines = "\n".join(" ".join(said.split()) for said in conversation)
+        reply = await self._peer.call(self._stub.Rerank, RerankRequest(query=query, conversation=lines, texts=texts))
         return reply.model, [result.score for result in sorted(reply.results, key=lambda result: result.index)]
 
     async def model(self) -> str:
-        """Empty while the reranker is down."""
+        """The name of the model that scores searches. Empty while the reranker is down."""
         try:
-            return (await self._peer.call(self._stub.Info, InfoRequest())).model
+            info = await self._peer.call(self._stub.Info, InfoRequest())
         except Unavailable:
             return ""
+        return info.conversation_model or info.model

@@ -104,7 +104,7 @@ def what_follows(chunk: Chunk, around: Sequence[Chunk], room: int, wants_steps: 
     """Returns what a lead-in leads to, among the sections under it, or nothing.
 
     That is the first section with instructions, or a run of numbered sections. If there is neither, a short lead-in
-    gets the first section and as many more as there is room for. Instructions that nobody asked for are left out.
+    gets the first section and as many more as there is room for. Steps that nobody asked for are left out.
     """
     depth = len(chunk.breadcrumb)
     later = {other.position: other for other in around if other.position > chunk.position}.values()
@@ -114,8 +114,9 @@ def what_follows(chunk: Chunk, around: Sequence[Chunk], room: int, wants_steps: 
     start = next((at for at, (name, text) in enumerate(under) if _NUMBERED.match(name) or has_instructions(text)), None)
     if len(chunk.text) < LEAD_IN_CHARACTERS and (start is None or not _INSTRUCTIONS.search(chunk.text)):
         chosen, most = under, room if depth else 2 * room
-    elif start is None and is_short_opening(chunk):
-        chosen, most = under, room
+    elif is_short_opening(chunk) and (start is None or not wants_steps):
+        chosen = list(itertools.takewhile(lambda section: not step_numbers(section[1]), under))
+        most = room
     elif start is None or not wants_steps:
         return ""
     else:
@@ -124,9 +125,13 @@ def what_follows(chunk: Chunk, around: Sequence[Chunk], room: int, wants_steps: 
     return _joined(chosen, most)
 
 
+def under_heading(name: str, text: str) -> str:
+    return f"\n\n**{name.strip('*')}**\n\n{text}"
+
+
 def _joined(chosen: Sequence[tuple[str, str]], most: int) -> str:
     """Puts sections under their names: the first, and as many more as there is room for."""
-    parts = [f"\n\n**{name.strip('*')}**\n\n{text}" for name, text in chosen]
+    parts = [under_heading(name, text) for name, text in chosen]
     lengths = itertools.accumulate(map(len, parts))
     return "".join(part for at, (part, end) in enumerate(zip(parts, lengths, strict=True)) if not at or end <= most)
 

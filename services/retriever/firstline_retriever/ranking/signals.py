@@ -10,9 +10,11 @@ from firstline.text.words import subject_words
 from firstline_retriever.chunks import Chunk
 from firstline_retriever.locales import language_of
 from firstline_retriever.prose import without_addresses
+from firstline_retriever.ranking.excerpts import step_numbers
 from firstline_retriever.ranking.fusion import Candidate
 from firstline_retriever.ranking.query import Query
 from firstline_retriever.ranking.question import Question
+from firstline_retriever.ranking.sections import asks_how
 from firstline_retriever.terms import terms
 
 Signals = dict[str, float]
@@ -28,6 +30,7 @@ FIRST_STAGE = (
     "overview",
     "length",
     "stub",
+    "steps",
     "position",
     "echo",
     "same_page",
@@ -97,6 +100,7 @@ def signals_of(
         # A question that names a page has moved to it, whichever was quoted last.
         by_page = {page: echo * (page in titled) for page, echo in by_page.items()}
     sectioned = {_page(each.chunk) for each in candidates if each.chunk.breadcrumb}
+    asks_only_how = asks_how(question.own) and not subject_words(question.own)
     found = []
     for each, language, text, own, echo in zip(candidates, languages, texts, held, echoes, strict=True):
         chunk, wording = each.chunk, wordings[language]
@@ -120,6 +124,7 @@ def signals_of(
             "length": math.log(len(chunk.text if chunk.corpus == "articles" else chunk.matched_text) + 50) / 5,
             "position": math.log1p(min(chunk.position, _FAR_DOWN)) if chunk.corpus == "articles" else 0,
             "stub": float(chunk.corpus == "articles" and len(chunk.text) < _STUB_CHARACTERS),
+            "steps": float(asks_only_how and bool(step_numbers(chunk.text))),
             "echo": query.continuity * echo,
             # Any page on the subject shares half of a reply's words. Cubed, only the reply's own page stands out.
             "same_page": query.continuity**2 * by_page[_page(chunk)] ** 3,

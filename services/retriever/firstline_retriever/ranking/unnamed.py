@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from firstline.inference.embedder import Embedder
 from firstline.language.dictionaries import dictionaries
-from firstline.language.followups import asks_whether
+from firstline.text.asking import asks_whether
 from firstline.text.words import subject_words
 from firstline_retriever.ranking.fusion import Candidate
 from firstline_retriever.search.spelling import WORD, is_name, is_unknown

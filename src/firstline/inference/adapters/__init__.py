@@ -12,6 +12,7 @@ from firstline.inference.network import Floats, Task
 
 _SHIPPED: dict[tuple[str, Task], str] = {
     ("sentence-transformers/all-MiniLM-L6-v2", "converse"): "conversation.safetensors",
+    ("cross-encoder/ms-marco-MiniLM-L6-v2", "rerank_conversation"): "reranker.safetensors",
 }
 
 
