@@ -71,7 +71,7 @@ def sets(data: Path, clones: Path | None) -> Iterator[tuple[str, list[Case]]]:
         requests = [CondenseRequest(message=turn.message, history=turn.recent()) for turn in turns]
         yield folder.name, [Case(request, half_of(request.message)) for request in requests]
     if clones:
-        centres = {"open": help_centres(clones, held_out=False), "held out": help_centres(clones, held_out=True)}
+        centres = {"open": help_centres(clones, "both"), "held out": help_centres(clones, "reranker", "held out")}
         labelled = [(half, each) for half, by_name in centres.items() for each in by_name.values()]
         yield "help centres", [Case(request, half) for half, each in labelled for request in as_sent(each.turns)]
 

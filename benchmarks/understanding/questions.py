@@ -43,8 +43,8 @@ def messages(turns: Sequence[LabelledTurn]) -> Iterator[tuple[str, str, list[str
 async def main(clones: Path, errors: bool) -> None:
     outcomes: dict[str, tuple[list[bool], list[bool]]] = {}
     async with local_condenser() as condenser:
-        for held_out in (False, True):
-            cases = [case for centre in help_centres(clones, held_out).values() for case in messages(centre.turns)]
+        for held_out, use in enumerate(("both", "held out")):
+            cases = [case for centre in help_centres(clones, use).values() for case in messages(centre.turns)]
             responses = await condense_all(condenser, [CondenseRequest(message=text) for _, text, _ in cases])
             for (kind, text, questions), response in zip(cases, responses, strict=True):
                 found = [question.text.rstrip("?") for question in response.questions]

@@ -134,6 +134,10 @@ async def test_a_pick_singles_out_one_option(answer, message, place):
     assert (understood.response.picked, "pick" in understood.acts) == (place, bool(place))
 
 
+async def test_a_goodbye_picks_nothing(answer):
+    assert (await answer("bye", "PICK", options=["Pay by card", "Invoices"])).acts == ["goodbye"]
+
+
 @pytest.mark.parametrize(("message", "place"), [("I never got any email", 2), ("my invoice is missing", 0)])
 async def test_an_option_may_be_put_in_other_words(answer, message, place):
     options = ["Passwords › Your account is locked", "Passwords › The email does not arrive"]

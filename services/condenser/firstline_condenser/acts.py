@@ -10,7 +10,7 @@ from firstline.v1.common_pb2 import ROLE_CUSTOMER
 from firstline.v1.condenser_pb2 import Awaited, CondenseRequest
 from firstline_condenser.classifier.labelled import LEARNED_ACTS
 from firstline_condenser.classifier.model import Classifier, Scored
-from firstline_condenser.classifier.wording import opens_a_question, words
+from firstline_condenser.classifier.wording import declined, opens_a_question, words
 from firstline_condenser.message import Message, Part
 
 _BESIDE_ASKING = tuple(act for act in LEARNED_ACTS if act != "ask")
@@ -60,13 +60,18 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
         # From "different question" on, nothing is about the last answer.
         turn = announces.index(True)
         by_part[turn:] = [acts - {"reject"} or {"vague"} for acts in by_part[turn:]]
+    offered = request.awaited.kind == Awaited.KIND_PICK
+    if offered:
+        # What is told after choices is the "tell me more" that they invite, since no answer has been tried yet.
+        by_part = [acts - {"reject"} if "ask" in acts else acts for acts in by_part]
     names = {act for acts in by_part for act in acts}
     asking = [part for part, acts in zip(message.parts, by_part, strict=True) if "ask" in acts]
-    substance = _without_a_former_plan(asking, message, settings.label_score)
+    substance = _without_a_disavowal(_without_a_former_plan(asking, message, settings.label_score))
 
     answered = any(turn.role != ROLE_CUSTOMER for turn in request.history)
     answered = answered and request.awaited.kind != Awaited.KIND_MATTER
-    if answered and not moves_on and "reject" not in names and await _reports_failure(substance, request, classifier):
+    tried = answered and not (moves_on or offered)
+    if tried and "reject" not in names and await _reports_failure(substance, request, classifier):
         names.add("reject")
     if "reject" in names and not answered:
         names = names - {"reject"} | ({"vague"} if "no" not in names else set())
@@ -125,6 +130,15 @@ def _without_a_former_plan(asking: Sequence[Part], message: Message, least: floa
     return [*asking[:at], *rest] if turns and stands_alone else asking
 
 
+def _without_a_disavowal(asking: Sequence[Part]) -> Sequence[Part]:
+    """Leaves out "I don't want to X" before "just Y", where Y stands alone. A search would find the pages on X."""
+    if len(asking) < 2 or not declined(asking[0].text) or opens_a_question(asking[0].text):
+        return asking
+    said = words(asking[1].text)
+    corrects = not {"just", "only"}.isdisjoint(said[:2]) and len(said) > 3
+    return asking[1:] if corrects and not lean_of(asking[1].text) else asking
+
+
 def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:
     scores, settings = piece.scores, classifier.settings
     if _tells_the_next_step(piece, classifier):
@@ -162,9 +176,12 @@ def _is_small_talk(piece: Scored, act: str, classifier: Classifier) -> bool:
 def _says_what(piece: Scored, classifier: Classifier) -> bool:
     """Says whether a rejection or a call for help also tells what the matter is."""
     asks, least = piece.scores["ask"], classifier.settings.label_score
+    return asks >= least or any(asks >= least / 2 or is_rare(word) for word in classifier.subject_words(piece.text))
+
+
+def is_rare(word: str) -> bool:
     (english,) = dictionaries(["en"])
-    named = classifier.subject_words(piece.text)
-    return asks >= least or any(asks >= least / 2 or english.word_usage_frequency(word) < _EVERYDAY for word in named)
+    return english.word_usage_frequency(word) < _EVERYDAY
 
 
 async def _reports_failure(substance: Sequence[Part], request: CondenseRequest, classifier: Classifier) -> bool:

@@ -21,6 +21,7 @@ from firstline_condenser.intents import clear_intents, likeliest_intent, sentime
 from firstline_condenser.languages import Languages
 from firstline_condenser.message import Message, Part, read_message
 from firstline_condenser.questions import separate
+from firstline_condenser.remarks import as_a_remark
 from firstline_condenser.topics.built_in import acts_on_a_pronoun, enquires, in_order, person_only
 from firstline_condenser.topics.fits import Fits
 from firstline_condenser.topics.model import TopicModel
@@ -75,6 +76,7 @@ class LocalCondenser:
         if reply and not reply.lacks_value:
             reading = self._as_reply(request, reply)
         else:
+            acts = (None if reply else as_a_remark(message, acts, request, self._classifier)) or acts
             reading = await self._afresh(request, message, acts, playbook)
             if reply and not changes_the_subject(reading.response, reply):
                 reading = self._as_reply(request, reply)
@@ -195,7 +197,9 @@ class LocalCondenser:
     async def _standalone(self, request: CondenseRequest, text: str, scored: Scored, rejects: bool) -> Standalone:
         if request.awaited.kind == Awaited.KIND_MATTER:
             return Standalone(question=f"{text} {_last_said(request)}".strip() if len(text.split()) < 4 else text)
-        standalone = await self._follow_ups.resolve(text, request.history, request.subject)
+        # An offer of a person, or a proposal, is no part of what the customer goes on to tell.
+        history = request.history[:-1] if request.awaited.kind == Awaited.KIND_YES_OR_NO else request.history
+        standalone = await self._follow_ups.resolve(text, history, request.subject)
         if rejects and request.subject and not standalone.lean and not opens_a_question(scored.text):
             return Standalone(question=f"{request.subject} {text}", lean=_PARTLY)
         return standalone

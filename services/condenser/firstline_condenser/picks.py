@@ -69,4 +69,6 @@ async def paraphrased_pick(reply: Scored, options: Sequence[str], classifier: Cl
 
 
 def _stem(word: str) -> str:
-    return word.removesuffix("ing").removesuffix("s").removesuffix("e")[:_STEM]
+    stem = word.removesuffix("ing").removesuffix("s").removesuffix("e")[:_STEM]
+    # So short a stem is some other word, as "by" is of "bye".
+    return stem if len(stem) > 2 else word

@@ -1,4 +1,4 @@
-"""Logistic models over a message's wording. `benchmarks.quality.fit_wording` fits the weights that ship."""
+"""Logistic models over a message's wording. `benchmarks.quality.fit_wording` fits the weights beside this file."""
 
 import json
 import math
@@ -11,8 +11,8 @@ BIAS = ""
 
 
 @cache
-def weights_of(model: str) -> Mapping[str, float]:
-    weights: dict[str, float] = json.loads(files(__package__).joinpath(f"{model}.json").read_bytes())
+def weights_of(model: str, package: str = __package__) -> Mapping[str, float]:
+    weights: dict[str, float] = json.loads(files(package).joinpath(f"{model}.json").read_bytes())
     return weights
 
 

@@ -13,8 +13,8 @@ _SHORT_FORMS = {
     "u": "you", "ur": "your", "ya": "you", "r": "are", "im": "i'm", "ive": "i've", "pls": "please", "plz": "please",
     "wanna": "want to", "gonna": "going to", "gotta": "have to", "acct": "account", "acc": "account", "thx": "thanks",
     "cannot": "can't", "whats": "what's", "wheres": "where's", "thats": "that's", "cant": "can't", "wont": "won't",
-    "dont": "don't",
     "somethings": "something's", "nothings": "nothing's",
+    **{f"{verb}nt": f"{verb}n't" for verb in ("do", "does", "did", "is", "are", "was", "has", "have", "could")},
 }  # fmt: skip
 _SHORT_FORM = re.compile(rf"(?<![\w'/.-])(?:{'|'.join(_SHORT_FORMS)})(?![\w'/-])")
 # "I don't want to cancel" is no request, while "I can't cancel" and "I don't know how to cancel" are.

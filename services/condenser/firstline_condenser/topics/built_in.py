@@ -47,7 +47,12 @@ def person_only(
         # The whole speaks for the part that is most like a request, and is a question if that part is.
         likeliest = max(message.parts, key=lambda part: part.person_only)
         pieces += [(message.whole, likeliest, 0)] if any(part is likeliest for part in among) else []
-    return in_order(match for piece in pieces for match in _matches(*piece, in_context, settings))
+    matches = in_order(match for piece in pieces for match in _matches(*piece, in_context, settings))
+    if any(_is_a_question(part.text) for part in among):
+        # What only sounds like a request may be the background to a question.
+        for match in matches:
+            match.enquiry = not match.sure
+    return matches
 
 
 def in_order(matches: Iterable[TopicMatch]) -> list[TopicMatch]:

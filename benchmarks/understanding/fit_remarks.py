@@ -1,0 +1,121 @@
+"""Fits the two wording models that find a remark, and tell whether it opens a subject or closes one.
+
+    python -m benchmarks.understanding.fit_remarks [--write]
+
+The examples beside this file are joined by the classifier's own, and by the statements that customers make to the help
+centres. Without --write, the whole condenser is scored on remarks that were left out.
+"""
+
+import argparse
+import asyncio
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from pathlib import Path
+
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.quality.help_centres import CONVERSATIONS, GOES_ON
+from benchmarks.understanding.condensing import condense_all, local_condenser, share
+from firstline.cli.output import print_table
+from firstline.text.asking import is_question
+from firstline.text.wording import BIAS
+from firstline.v1.common_pb2 import ACT_ASK, ACT_REJECT, ACT_VAGUE, ROLE_ASSISTANT, ROLE_CUSTOMER, Turn
+from firstline.v1.condenser_pb2 import CondenseRequest, CondenseResponse
+from firstline_condenser import remarks
+from firstline_condenser.classifier.labelled import read_examples
+from firstline_condenser.classifier.wording import normalise
+from firstline_condenser.settings import UnderstandingSettings
+
+KINDS = ("closing", "opening", "asking")
+# A statement that was written to look like a remark counts this many times.
+LOOK_ALIKE_COUNTS = 3
+# A feature needs this many examples, and a weight of this size, to be kept.
+LEAST_EXAMPLES, LEAST_WEIGHT = 3, 0.1
+# An opening can go on to say what is wanted. Such examples are made by putting these in place of "how do I".
+LEAD_INS = (
+    "i need help to", "help me", "i have a problem when i", "hello, i would like to know if i can", "trouble trying to",
+    "i have a question about how to", "hi there. i need some information on how to", "having an issue, i cannot",
+    "need assistance with how to", "good morning, i am here to", "explain how to", "i need to know more about how to",
+)  # fmt: skip
+HISTORY = Turn(role=ROLE_CUSTOMER, text="How do I set this up?"), Turn(role=ROLE_ASSISTANT, text="Open Settings.")
+
+
+def labelled(name: str) -> Iterator[tuple[str, str]]:
+    kind = ""
+    for line in Path(__file__).with_name(name).read_text().splitlines():
+        if line[1:-1] in KINDS:
+            kind = line[1:-1]
+        elif line and not line.startswith("#"):
+            yield line, kind
+
+
+def examples() -> Iterator[tuple[str, str, int]]:
+    """Yields each text with its kind, and how many times it counts."""
+    for text, kind in labelled("remarks.txt"):
+        yield text, kind, LOOK_ALIKE_COUNTS if kind == "asking" else 1
+    for text, labels in read_examples(None):
+        if labels & {"ask", "reject"}:
+            yield text, "asking", 1
+        elif labels & {"vague", "acknowledge", "goodbye", "thank"} and "yes" not in labels:
+            yield text, "opening" if "vague" in labels else "closing", 1
+    lead_ins = cycle(LEAD_INS)
+    lines = (line for file in sorted(CONVERSATIONS.rglob("*.txt")) for line in file.read_text().splitlines())
+    for message in dict.fromkeys(line.lstrip(f"{GOES_ON}+").rpartition("=")[0] for line in lines if line[0] != "<"):
+        if not is_question(message):
+            yield message, "asking", 1
+        elif (aim := message.lower().removeprefix("how do i ")) != message.lower():
+            yield f"{next(lead_ins)} {aim.rstrip('?')}", "asking", 1
+
+
+def fit(rows: Sequence[tuple[str, bool, int]]) -> dict[str, float]:
+    texts, outcomes, counts = zip(*rows, strict=True)
+    pattern = UnderstandingSettings().order_ref_pattern
+    vectorizer = CountVectorizer(
+        analyzer=lambda text: remarks.features(normalise(text, pattern)), min_df=LEAST_EXAMPLES
+    )
+    model = LogisticRegression(C=2, max_iter=500)
+    model.fit(vectorizer.fit_transform(texts), outcomes, counts)
+    weights = zip(vectorizer.get_feature_names_out(), model.coef_[0].round(2).tolist(), strict=True)
+    return {BIAS: round(model.intercept_[0], 2)} | {name: each for name, each in weights if abs(each) >= LEAST_WEIGHT}
+
+
+def kind_of(response: CondenseResponse) -> str:
+    if ACT_ASK in response.acts or ACT_REJECT in response.acts:
+        return "asking"
+    return "opening" if ACT_VAGUE in response.acts else "closing"
+
+
+async def check() -> None:
+    cases = list(labelled("remarks_left_out.txt"))
+    requests = [CondenseRequest(message=text, history=() if kind == "opening" else HISTORY) for text, kind in cases]
+    async with local_condenser() as condenser:
+        read = Counter(
+            (kind, kind_of(each))
+            for (_, kind), each in zip(cases, await condense_all(condenser, requests), strict=True)
+        )
+    outcomes = {kind: [found for own, found in read.elements() if own == kind] for kind in KINDS}
+    rows = [[kind, *(share([each == other for each in outcomes[kind]]) for other in KINDS)] for kind in KINDS]
+    print_table(["", *(f"read as {kind}" for kind in KINDS)], rows)
+
+
+def write() -> None:
+    rows = list(examples())
+    models = {
+        "remark": fit([(text, kind != "asking", count) for text, kind, count in rows]),
+        "opening": fit([(text, kind == "opening", count) for text, kind, count in rows if kind != "asking"]),
+    }
+    for name, weights in models.items():
+        text = json.dumps(weights, ensure_ascii=False, indent=0, sort_keys=True)
+        Path(remarks.__file__).with_name(f"{name}.json").write_text(f"{text}\n")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--write", action="store_true", help="replace the shipped weights, and check nothing")
+    if parser.parse_args().write:
+        write()
+    else:
+        asyncio.run(check())
