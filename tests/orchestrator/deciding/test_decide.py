@@ -187,6 +187,8 @@ def test_the_innermost_heading_that_names_a_device_says_whom_a_passage_fits():
     assert fits(Passage(title="Sync", text="Open the app."), ["ios"])
     tabs = Passage(title="Sync", text=f"**Windows**\n\n{'Open the tray menu. ' * 9}\n\n**Linux**\n\nRun sync.")
     assert (fits(tabs, ["linux"]), fits(tabs, ["ios"])) == (True, False)
+    filed = Passage(document_id="apps/android/sync", title="Sync", text="Open the app.")
+    assert (fits(filed, ["android"]), fits(filed, ["ios"])) == (True, False)
 
 
 @given(st.booleans())

@@ -13,8 +13,7 @@ async def talk(company):
     documents = [article("printer", PRINTER, "Label printer not found")]
     await company.admin.knowledge.UpsertDocuments(UpsertDocumentsRequest(documents=documents))
     talk = company.talk()
-    await talk.say("The label printer is not found")
-    assert (await talk.reply("that didn't work")).kind == kinds.REPLY_KIND_CHOICES
+    assert (await talk.reply("The label printer is not found")).kind == kinds.REPLY_KIND_CHOICES
     return talk
 
 
@@ -27,5 +26,5 @@ async def test_only_a_plain_yes_is_asked_which_and_the_choices_stand(talk):
 
 async def test_a_customer_who_is_stuck_is_not_offered_the_same_again(talk):
     reply = await talk.reply("well, what am I to do then?")
-    assert (reply.kind, reply.inspection.failed_turns) == (kinds.REPLY_KIND_DECLINE, 2)
-    assert not reply.citations
+    assert reply.inspection.failed_turns == 1
+    assert not [option for option in reply.options if "Windows" in option]

@@ -66,18 +66,75 @@ async def test_a_vague_opener_is_asked_about_and_is_neither_a_failure_nor_a_gap(
     assert (await talk.reply("exporting my invoices")).citations[0].document_id == "export-invoices"
 
 
+async def test_a_customer_who_opens_upset_is_asked_what_is_wrong_and_then_answered(company):
+    talk = company.talk()
+    done = await talk.say("ugh this is really frustrating")
+    assert (done.reply.kind, done.handoff.reason) == (kinds.REPLY_KIND_QUESTION, "")
+    assert "sorry" in done.reply.text
+    assert (await talk.reply("How do I export invoices?")).citations[0].document_id == "export-invoices"
+
+
 @pytest.mark.parametrize("by_label", [False, True])
 async def test_a_choice_is_picked_by_number_or_label_on_another_replica(company, by_label):
     talk = company.talk()
-    await talk.say("The label printer is not found")
-    offered = await talk.reply("that didn't work")
+    offered = await talk.reply("The label printer is not found")
     assert offered.kind == kinds.REPLY_KIND_CHOICES
     assert len(offered.options) == len(offered.citations) > 1
     there = company.talk(address=await company.replica(f"other-{by_label}"))
     there.id = talk.id
     picked = await there.reply(offered.options[1] if by_label else "2")
     assert picked.kind == kinds.REPLY_KIND_ANSWER
-    assert [citation.breadcrumb for citation in picked.citations] == [offered.citations[1].breadcrumb]
+    assert picked.citations[0].breadcrumb == offered.citations[1].breadcrumb
+
+
+async def test_a_pick_gives_the_sections_that_its_choice_named_and_a_rejection_covers_them_all(company):
+    rooms = ("kitchen", "office", "garage")
+    care = "\n".join(f"## Ferns in the {room}\nWater ferns in the {room} when the soil is dry.\n" for room in rooms)
+    others = [
+        article(name, f"Water ferns {name} when the soil is dry.", f"Ferns {name}") for name in ("outdoors", "in pots")
+    ]
+    documents = [article("ferns", care, "Ferns at home"), *others]
+    await company.admin.knowledge.UpsertDocuments(UpsertDocumentsRequest(documents=documents))
+    talk = company.talk()
+    offered = await talk.reply("when should I water ferns?")
+    place = [citation.document_id for citation in offered.citations].index("ferns")
+    assert len({citation.document_id for citation in offered.citations}) == 3
+    assert all(room in offered.text for room in rooms)
+    picked = await talk.reply(offered.options[place])
+    assert [picked.text.count(f"Water ferns in the {room}") for room in rooms] == [1, 1, 1]
+    assert picked.text.startswith(offered.citations[place].text)
+    assert "ferns" not in {citation.document_id for citation in (await talk.reply("that didn't help")).citations}
+
+
+async def test_steps_that_an_opening_brought_with_it_are_rejected_with_it(company):
+    steps = "1. Open the hatch.\n2. Press the lever twice."
+    page = f"Here is how to descale the kettle.\n\n## Procedure\n\n{steps}\n\n## Afterwards\n\nRinse it."
+    await company.admin.knowledge.UpsertDocuments(
+        UpsertDocumentsRequest(documents=[article("kettle", page, "Descale")])
+    )
+    talk = company.talk()
+    assert "Press the lever" in (await talk.reply("How do I descale the kettle?")).text
+    assert "Press the lever" not in (await talk.reply("that didn't work")).text
+
+
+async def test_steps_for_one_device_are_only_offered_until_the_customer_names_theirs(company):
+    reply = await company.talk().reply("label printer not found, should I update the driver?")
+    assert reply.kind == kinds.REPLY_KIND_CHOICES and len(reply.options) > 1
+
+
+async def test_trouble_told_after_choices_is_a_detail_and_no_rejection(company):
+    talk = company.talk()
+    assert (await talk.reply("label printer")).kind == kinds.REPLY_KIND_CHOICES
+    reply = await talk.reply("my iphone says that the label printer cannot be found")
+    assert (reply.citations[0].breadcrumb, reply.inspection.failed_turns) == (["Printer not found on iPhone"], 0)
+
+
+async def test_an_objection_is_not_given_the_same_answer_again(company):
+    talk = company.talk()
+    first = await talk.reply("How do I reset my password?")
+    second = await talk.reply("the password reset goes to my old work email")
+    assert first.kind == kinds.REPLY_KIND_ANSWER != second.kind
+    assert first.text not in second.text
 
 
 async def test_two_questions_get_two_answers_or_the_second_is_named(company):
@@ -188,11 +245,10 @@ async def test_a_request_that_is_taken_back_in_the_same_breath_is_neither_answer
     assert reply.kind == kinds.REPLY_KIND_SMALLTALK
 
 
-async def test_choices_that_are_turned_down_lead_to_a_person_and_not_to_worse_ones(company):
+async def test_what_is_turned_down_twice_leads_to_a_person_and_not_to_worse_choices(company):
     talk = company.talk()
-    await talk.say("The label printer is not found")
-    assert (await talk.reply("that didn't work")).kind == kinds.REPLY_KIND_CHOICES
-    await talk.say("1")
+    assert (await talk.reply("The label printer is not found")).kind == kinds.REPLY_KIND_CHOICES
+    await talk.say("none of those")
     declined = await talk.reply("no luck")
     assert (declined.kind, declined.inspection.failed_turns) == (kinds.REPLY_KIND_DECLINE, 2)
 

@@ -5,7 +5,7 @@ import pytest
 
 from firstline.v1 import common_pb2 as common
 from firstline.v1.condenser_pb2 import CondenseResponse, Question
-from firstline.v1.retriever_pb2 import Passage, RetrieveResponse, Thresholds
+from firstline.v1.retriever_pb2 import Passage, RetrieveResponse, Standalone, Thresholds
 from firstline_orchestrator.deciding.understanding import interpret
 from firstline_orchestrator.memory.state import Shown, Source, State
 from firstline_orchestrator.turn.gather import find
@@ -23,7 +23,13 @@ FOUND = RetrieveResponse(
 
 
 @pytest.mark.parametrize(
-    ("detail", "kept"), [("", ["printing"]), ("the tray is full of paper", ["jams"]), ("it smells of smoke", [])]
+    ("detail", "kept"),
+    [
+        ("", ["printing"]),
+        ("the tray is full of paper", ["jams"]),
+        ("it smells of smoke", []),
+        ("the switch is stuck, melted and smoking", ["printing"]),
+    ],
 )
 async def test_after_a_rejection_only_what_fits_it_is_kept(detail, kept):
     async def retrieve(_):
@@ -36,3 +42,18 @@ async def test_after_a_rejection_only_what_fits_it_is_kept(detail, kept):
     turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
     (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
     assert [passage.document_id for passage in finding.passages] == kept
+
+
+@pytest.mark.parametrize(("last", "unnamed", "kept"), [("ink", 0, ["ink"]), ("ink", 1, []), ("jams", 0, [])])
+async def test_a_follow_up_that_scores_badly_gets_the_last_article_only_if_it_leads_there(last, unnamed, kept):
+    async def retrieve(_):
+        nothing = {"confidence": common.CONFIDENCE_NONE, "signals": {"unnamed": unnamed}}
+        return RetrieveResponse(passages=FOUND.passages, thresholds=FOUND.thresholds, **nothing)
+
+    situation = replace(START, state=State(shown=Shown(sources=(Source(corpus=1, document_id=last, breadcrumb=()),))))
+    question = Question(text="when?", standalone=Standalone(question="Ink when?", lean=1), needs_retrieval=True)
+    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_ASK], questions=[question]), None, {})
+    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
+    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    assert [passage.document_id for passage in finding.passages] == kept
+    assert (finding.search.doubtful, finding.sure) == (bool(kept), False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from itertools import compress
 
 from google.protobuf.json_format import MessageToDict
 
@@ -13,15 +13,18 @@ from firstline.v1 import transcript_pb2 as kinds
 from firstline.v1.retriever_pb2 import CORPUS_TICKETS, Passage
 from firstline.v1.transcript_pb2 import Citation
 from firstline_orchestrator.deciding import handing_off, wording
+from firstline_orchestrator.deciding.choices import Choice, choices_among, shared
 from firstline_orchestrator.deciding.decision import Decision
 from firstline_orchestrator.deciding.evidence import Evidence, Finding, Writer
 from firstline_orchestrator.deciding.platforms import fits
 from firstline_orchestrator.deciding.situation import Situation
+from firstline_orchestrator.deciding.sureness import is_second_best, is_sure
 from firstline_orchestrator.deciding.understanding import QUESTION_LENGTH, Understanding
 from firstline_orchestrator.memory.records import clipped
 from firstline_orchestrator.memory.state import AwaitingConsent, AwaitingPick, Shown, Source, State
 
-MOST_CHOICES = 3
+# An LLM reads this many passages for each question.
+READ_BY_THE_LLM = 5
 # About as many as the customer can still see.
 REMEMBERED_QUOTATIONS = 4
 GAP_LENGTH = 300
@@ -42,7 +45,8 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     # Choices may hold the answer to "how do I cancel a booking?", and they name a person as well.
     enquiry = topic is not None and topic.enquiry and topic.name != "human_handoff" and not answered
     offer = not ((unmet and answered) or (topic and not enquiry) or evidence.writer is Writer.FOUND_NO_ANSWER)
-    doubtful = [finding for finding in left if offer and _choices(situation, understanding, finding)]
+    offered = [choices_among(_fitting(situation, understanding, finding)) if offer else [] for finding in left]
+    doubtful = list(compress(left, offered))
     missed = [finding for finding in left if finding not in doubtful]
     if topic and not (answered or doubtful):
         why = f"The message may be about {topic.name}, and the documentation has no sure answer to it."
@@ -54,7 +58,7 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     if doubtful:
         # The documentation may say how customers make that change themselves.
         decision = _saying(decision, understanding.voice.say("cannot_do") if unmet else "")
-        decision = _with_choices(situation, understanding, evidence, decision, doubtful, answered)
+        decision = _with_choices(understanding, evidence, decision, doubtful, shared(offered), answered)
     decision = _saying(decision, *(understanding.voice.say(CAVEATS[o]) for o in CAVEATS if o in evidence.outages))
     if not (answered or doubtful):
         decision = _declining(situation, understanding, evidence, state, unmet)
@@ -101,17 +105,15 @@ def _what_is_sure(
     readable = [finding for finding in searched if finding.passages]
     picked = any(finding.ask.picked for finding in readable)
     if evidence.writer is Writer.READY and (readable or evidence.found_in_account) and not picked:
-        found = (passage for finding in readable for passage in finding.passages if fits(passage, state.platforms))
-        passages = list({passage.chunk_id: passage for passage in found}.values())
+        found = (passage for finding in readable for passage in finding.passages[:READ_BY_THE_LLM])
+        passages = list({passage.chunk_id: passage for passage in found if fits(passage, state.platforms)}.values())
         why = "The LLM wrote the answer from what was found."
         state = state.but(shown=Shown(sources=tuple(map(Source.of, evidence.cited or passages[:1])), topics=topics))
         decision = Decision(kinds.REPLY_KIND_ANSWER, why, state, fixed, write_from=passages)
         return decision, [finding for finding in searched if finding not in readable]
 
-    # What is left after a rejection was second best for the same question, so it is offered and not asserted.
-    second_best = understanding.rejects and not understanding.reading.questions
-    doubted = second_best or evidence.writer is Writer.FOUND_NO_ANSWER
-    sure = [finding for finding in searched if finding.sure and not doubted]
+    doubted = is_second_best(understanding) or evidence.writer is Writer.FOUND_NO_ANSWER
+    sure = [finding for finding in searched if not doubted and is_sure(finding, understanding.state)]
     quoted = list({wording.fingerprint(each.passages[0]): each.passages[0] for each in sure}.values())
     paragraphs, first = [*account, *fixed], _next_number(evidence.cited)
     for number, passage in enumerate(quoted, first):
@@ -123,7 +125,8 @@ def _what_is_sure(
             paragraphs.append(f"**{inert(wording.label_of(passage))}**")
         paragraphs.append(wording.quotation(passage, number))
     grounds = {"a look-up": account, "the playbook": fixed, "a picked source" if picked else "a strong passage": quoted}
-    shown = Shown(sources=tuple(map(Source.of, quoted)), topics=topics)
+    joined = (Source.of(section) for passage in quoted for section in passage.joined)
+    shown = Shown(sources=(*map(Source.of, quoted), *joined), topics=topics)
     digests = (*state.quoted, *map(wording.fingerprint, quoted))[-REMEMBERED_QUOTATIONS:]
     decision = Decision(
         kinds.REPLY_KIND_ANSWER,
@@ -135,35 +138,34 @@ def _what_is_sure(
     return decision, [finding for finding in searched if finding not in sure]
 
 
-def _choices(situation: Situation, understanding: Understanding, finding: Finding) -> list[Passage]:
-    """The best sources that fit the customer, one for each label."""
-    best: dict[str, Passage] = {}
-    floor = finding.search.thresholds.weak if finding.search else 0
-    for passage in (each for each in finding.passages if each.score >= floor):
+def _fitting(situation: Situation, understanding: Understanding, finding: Finding) -> list[Passage]:
+    """The passages that are worth offering to this customer."""
+    floor, foreign = finding.search.thresholds.weak if finding.search else 0, _foreign(situation, understanding)
+    return [
+        passage
+        for passage in finding.passages
+        if passage.score >= floor and fits(passage, understanding.state.platforms)
         # A search in a language that the documentation lacks finds only chance likenesses.
-        readable = not _foreign(situation, understanding) or passage.locale.startswith(understanding.voice.language)
-        if readable and fits(passage, understanding.state.platforms):
-            best.setdefault(wording.label_of(passage), passage)
-    return list(best.values())[:MOST_CHOICES]
+        if not foreign or passage.locale.startswith(understanding.voice.language)
+    ]
 
 
 def _with_choices(
-    situation: Situation,
     understanding: Understanding,
     evidence: Evidence,
     decision: Decision,
     findings: Sequence[Finding],
+    choices: Sequence[Choice],
     answered: bool,
 ) -> Decision:
-    """Several questions share the choices, and each has its best source among them."""
-    in_turn = chain(*zip_longest(*(_choices(situation, understanding, finding) for finding in findings)))
-    by_label = {wording.label_of(passage): passage for passage in in_turn if passage}
-    passages, voice = list(by_label.values())[:MOST_CHOICES], understanding.voice
+    passages, voice = [choice[0] for choice in choices], understanding.voice
     first = _next_number([*evidence.cited, *decision.citations])
     awaiting = AwaitingPick(
         options=tuple(map(wording.label_of, passages)),
         question=clipped(" ".join(finding.ask.question for finding in findings), QUESTION_LENGTH),
         sources=tuple(map(Source.of, passages)),
+        chunk_ids=tuple(passage.chunk_id for passage in passages),
+        further=tuple(tuple(map(Source.of, choice[1:])) for choice in choices),
     )
     nearest = all(each.search and each.search.doubtful for each in findings)
     opening = voice.say("choices_instead" if understanding.rejects else "choices_nearest" if nearest else "choices")
@@ -172,8 +174,9 @@ def _with_choices(
     if not answered:
         why = "No passage is surely the answer, so the likeliest are offered."
         decision = replace(decision, kind=kinds.REPLY_KIND_CHOICES, why=why)
+    listing = wording.listing(choices, first, " ".join(each.ask.text for each in findings), voice)
     return replace(
-        _saying(decision, opening, wording.listing(passages, first, " ".join(each.ask.text for each in findings))),
+        _saying(decision, opening, listing),
         state=decision.state.but(awaiting=awaiting),
         citations=[*decision.citations, *(wording.citation(each, n) for n, each in enumerate(passages, first))],
     )
@@ -225,7 +228,7 @@ def _counted(
         return replace(decision, state=decision.state.but(failed_turns=0))
     if isinstance(now, AwaitingPick):
         # The customer put it another way, and is offered the same again.
-        stuck = isinstance(before, AwaitingPick) and now.sources[0] in before.sources
+        stuck = isinstance(before, AwaitingPick) and set(now.sources) <= set(before.sources)
         failed = stuck or understanding.reading.sentiment == common.SENTIMENT_ANGRY
     else:
         # "Please sign in" and "there is no such order" are true, and only an upset customer is let down by them.

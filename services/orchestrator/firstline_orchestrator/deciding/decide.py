@@ -72,7 +72,9 @@ def _reply(situation: Situation, understanding: Understanding, evidence: Evidenc
         return answering.answer(situation, understanding, evidence)
     if common.ACT_VAGUE in understanding.acts:
         again = isinstance(state.awaiting, AwaitingMatter)
-        question = voice.say("ask_matter_again" if again else "ask_matter")
+        question = voice.say(
+            "ask_matter_upset" if understanding.upset else "ask_matter_again" if again else "ask_matter"
+        )
         why = "The message does not say what it is about."
         return Decision(kinds.REPLY_KIND_QUESTION, why, state.but(awaiting=AwaitingMatter()), [question])
     return _small_talk(situation, understanding)

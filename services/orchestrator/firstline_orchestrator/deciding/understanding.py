@@ -31,8 +31,9 @@ class Ask:
     # Absent when the condenser is down, and the retriever must read the message with its history.
     standalone: Standalone | None = None
     search: bool = True
-    # The source that the customer picked for it.
-    picked: Source | None = None
+    # The source that the customer picked for it, and the sections that go with that. Then the passage that was shown.
+    picked: Sequence[Source] = ()
+    chunk_id: str = ""
     # The topic whose fixed reply answers it.
     fixed_reply: str = ""
     # It asks for a change that no action can make.
@@ -161,7 +162,8 @@ def _asks(situation: Situation, understanding: Understanding, doubtful: bool) ->
     if isinstance(awaiting, AwaitingPick) and common.ACT_PICK in acts:
         place = min(max(reading.picked, 1), len(awaiting.options)) - 1
         if awaiting.sources:
-            return [replace(_again(awaiting.question), picked=awaiting.sources[place])]
+            picked = (awaiting.sources[place], *awaiting.further[place])
+            return [replace(_again(awaiting.question), picked=picked, chunk_id=awaiting.chunk_ids[place])]
         return [_again(f"{awaiting.options[place]}: {awaiting.question}")]
     if isinstance(awaiting, AwaitingConsent) and awaiting.question and common.ACT_NO in acts and not reading.questions:
         return [_again(awaiting.question)]
@@ -169,8 +171,7 @@ def _asks(situation: Situation, understanding: Understanding, doubtful: bool) ->
     questions = list(reading.questions)
     if not questions and common.ACT_REJECT in acts:
         # What is next best is worth offering once. After that, only a new detail is worth another search.
-        spent = state.failed_turns or isinstance(awaiting, AwaitingPick)
-        return [replace(_again(state.question), search=not spent)]
+        return [replace(_again(state.question), search=not state.failed_turns)]
     if not questions and reading.topics and not reading.tool_calls:
         questions = [Question(text=reading.own_words, standalone=reading.standalone, topics=reading.topics)]
     asks = [_ask(situation, understanding, question, doubtful) for question in questions]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from markdown_it import MarkdownIt
 
+from firstline.catalogues import Voice
 from firstline.text.markdown import inert
 from firstline.text.words import stems
 from firstline.v1.retriever_pb2 import Passage
@@ -34,16 +35,19 @@ def fingerprint(passage: Passage) -> str:
 
 def label_of(passage: Passage) -> str:
     """The title and the innermost heading, as plain text."""
-    names = [clipped(_plain(name), LABEL_LENGTH) for name in (passage.title, *passage.breadcrumb[-1:])]
-    return " › ".join(dict.fromkeys(filter(None, names))) or clipped(_plain(passage.text), LABEL_LENGTH)
+    names = map(_name, (passage.title, *passage.breadcrumb[-1:]))
+    return " › ".join(dict.fromkeys(filter(None, names))) or _name(passage.text)
 
 
-def listing(passages: Sequence[Passage], first_number: int, question: str) -> str:
-    """A numbered list of sources, each with its label, a line of it and its citation mark."""
-    return "\n".join(
-        f"{place + 1}. **{inert(label_of(passage))}**: {inert(_line(passage, question))} [{first_number + place}]"
-        for place, passage in enumerate(passages)
-    )
+def listing(choices: Sequence[Sequence[Passage]], first_number: int, question: str, voice: Voice) -> str:
+    """A numbered list of sources, each with its label, a line of it, its further headings and its citation mark."""
+    lines = []
+    for place, (best, *further) in enumerate(choices):
+        headings = "; ".join(_name(each.breadcrumb[-1]) for each in further if each.breadcrumb)
+        also = f" {voice.say('choice_also', headings=inert(headings))}" if headings else ""
+        label, line = inert(label_of(best)), inert(_line(best, question))
+        lines.append(f"{place + 1}. **{label}**: {line}{also} [{first_number + place}]")
+    return "\n".join(lines)
 
 
 def citation(passage: Passage, number: int) -> Citation:
@@ -66,8 +70,8 @@ def _line(passage: Passage, question: str) -> str:
     return clipped(" ".join(sentences[start:]), LINE_LENGTH)
 
 
-def _plain(markdown: str) -> str:
-    return " ".join(_blocks(markdown))
+def _name(markdown: str) -> str:
+    return clipped(" ".join(_blocks(markdown)), LABEL_LENGTH)
 
 
 def _blocks(markdown: str) -> list[str]:

@@ -24,7 +24,7 @@ class Source(Frozen):
     breadcrumb: tuple[str, ...]
 
     @classmethod
-    def of(cls, passage: Passage | Citation) -> Self:
+    def of(cls, passage: Passage | Citation | Section) -> Self:
         return cls(corpus=passage.corpus, document_id=passage.document_id, breadcrumb=tuple(passage.breadcrumb))
 
     @property
@@ -46,6 +46,9 @@ class AwaitingPick(Frozen):
     options: tuple[str, ...]
     question: str
     sources: tuple[Source, ...] = ()
+    # For each source, the passage that was shown, and the other sections of its article that a pick of it gives too.
+    chunk_ids: tuple[str, ...] = ()
+    further: tuple[tuple[Source, ...], ...] = ()
 
 
 class AwaitingConsent(Frozen):

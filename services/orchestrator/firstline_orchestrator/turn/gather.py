@@ -2,19 +2,21 @@
 
 import asyncio
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from firstline.text.words import stems, subject_words
+from firstline.text.words import subject_words
 from firstline.v1 import common_pb2 as common
 from firstline.v1 import tools_pb2
 from firstline.v1.retriever_pb2 import Passage, RetrieveRequest, RetrieveResponse, Standalone
 from firstline.v1.tools_pb2 import Action, CallToolsRequest, ProposeActionRequest, ProposeActionResponse, ToolResult
+from firstline_orchestrator.deciding import choices
 from firstline_orchestrator.deciding.evidence import Evidence, Finding, Writer
 from firstline_orchestrator.deciding.platforms import fits, platforms_in
 from firstline_orchestrator.deciding.situation import Situation
+from firstline_orchestrator.deciding.sureness import share_named, was_given
 from firstline_orchestrator.deciding.understanding import Ask, Understanding
 from firstline_orchestrator.deciding.wording import fingerprint, label_of
-from firstline_orchestrator.memory.state import AwaitingConfirmation, Source
+from firstline_orchestrator.memory.state import AwaitingConfirmation, AwaitingPick, Source, State
 from firstline_orchestrator.peers import Peers
 from firstline_orchestrator.turn.speculative_search import SpeculativeSearch
 from firstline_orchestrator.turn.turn import Turn
@@ -56,8 +58,8 @@ async def find(turn: Turn, understanding: Understanding, searches: SpeculativeSe
 def _worth_another_try(found: RetrieveResponse, understanding: Understanding, ask: Ask) -> RetrieveResponse:
     """Keeps what fits a rejection. The old subject finds passages by itself, whether or not they add anything.
 
-    A passage must be strong, or speak of the detail that the customer added. With no detail, the rest of the rejected
-    answer's own article will do too.
+    A passage must be strong, or speak of the detail that the customer added. In the rejected answer's own article one
+    word of the detail will do, and with no detail anything there will.
     """
     detail = ask.text if understanding.reading.questions and subject_words(ask.text) else ""
     articles = {source.document_id for source in understanding.state.rejected}
@@ -66,12 +68,19 @@ def _worth_another_try(found: RetrieveResponse, understanding: Understanding, as
         told = f"{label_of(passage)} {passage.text}"
         if passage.score >= found.thresholds.strong or set(platforms_in(detail)) & set(platforms_in(told)):
             return True
-        return _share_named(detail, told) >= 0.5 if detail else passage.document_id in articles
+        share = share_named(detail, told)
+        if passage.document_id in articles:
+            return share > 0 or not detail
+        return share >= 0.5 and not found.doubtful
 
+    return keeping(found, filter(adds_something, found.passages))
+
+
+def keeping(found: RetrieveResponse, passages: Iterable[Passage]) -> RetrieveResponse:
     kept = RetrieveResponse()
     kept.CopyFrom(found)
     del kept.passages[:]
-    kept.passages.extend(filter(adds_something, found.passages))
+    kept.passages.extend(passages)
     return kept
 
 
@@ -88,9 +97,11 @@ def search_request(situation: Situation, understanding: Understanding, ask: Ask,
         subject=state.subject,
         plan=profile.plan if profile else "",
         locale=profile.locale if profile else "",
-        excerpts=quoting or ask.picked is not None,
+        top_k=choices.DEPTH if quoting and not ask.picked else 0,
+        excerpts=quoting or bool(ask.picked),
         exclude=[source.section for source in state.rejected],
-        only=[ask.picked.section] if ask.picked else (),
+        only=[source.section for source in ask.picked],
+        chunk_id=ask.chunk_id,
     )
 
 
@@ -102,16 +113,32 @@ async def _search(
     if ask.picked or not found.passages:
         return found
     if found.confidence == common.CONFIDENCE_NONE:
-        afresh = state.subject and understanding.reading.questions and not ask.leans
+        if ask.leans:
+            return _from_the_last_article(found, state) or found
+        afresh = state.subject and understanding.reading.questions
         return await _as_a_follow_up(searches, state.subject, ask, request) or found if afresh else found
     best = found.passages[0]
-    # "Is it on Pro?" may be answered by the very sentence that answered "Do you have it?".
-    repeats = ask.leans and fingerprint(best) in state.quoted and _share_named(ask.text, best.excerpt) < 1
+    repeats = ask.leans and fingerprint(best) in state.quoted and share_named(ask.text, best.excerpt) < 1
     if fits(best, state.platforms) and not repeats:
         return found
-    unwanted = [each for each in found.passages if not fits(each, state.platforms)] + [best] * repeats
+    unwanted = [
+        each for each in found.passages if not fits(each, state.platforms) or (repeats and was_given(each, state))
+    ]
     request.exclude.extend(Source.of(each).section for each in unwanted)
     return await searches.retrieve(request)
+
+
+def _from_the_last_article(found: RetrieveResponse, state: State) -> RetrieveResponse | None:
+    """A follow-up names too little to score well. If it leads back to the last reply's article, that is the nearest."""
+    offered = state.awaiting.sources if isinstance(state.awaiting, AwaitingPick) else ()
+    article = found.passages[0].document_id
+    if found.signals.get("unnamed") or article not in (each.document_id for each in offered or state.shown.sources):
+        return None
+    nearest = keeping(found, [each for each in found.passages if each.document_id == article][: choices.MOST_CHOICES])
+    nearest.confidence, nearest.doubtful = common.CONFIDENCE_WEAK, True
+    for passage in nearest.passages:
+        passage.score = found.thresholds.weak
+    return nearest
 
 
 async def _as_a_follow_up(
@@ -121,18 +148,11 @@ async def _as_a_follow_up(
     request.standalone.CopyFrom(Standalone(question=f"{subject} {ask.text}", lean=1))
     found = await searches.retrieve(request)
     # The subject alone finds something, so a passage counts only if it speaks of the message too.
-    fitting = [each for each in found.passages if _share_named(ask.text, f"{label_of(each)} {each.text}") >= 0.5]
+    fitting = [each for each in found.passages if share_named(ask.text, f"{label_of(each)} {each.text}") >= 0.5]
     if not fitting or found.confidence == common.CONFIDENCE_NONE:
         return None
-    del found.passages[:]
-    found.passages.extend(fitting)
     found.confidence = common.CONFIDENCE_WEAK
-    return found
-
-
-def _share_named(message: str, text: str) -> float:
-    """The share of the things that a message names which a text names too, going by the words' beginnings."""
-    return len(asked & stems(text)) / len(asked) if (asked := stems(message)) else 0
+    return keeping(found, fitting)
 
 
 async def _look_up(peers: Peers, turn: Turn, understanding: Understanding) -> Sequence[ToolResult] | None:

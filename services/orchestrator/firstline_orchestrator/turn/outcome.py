@@ -1,16 +1,22 @@
 """All that came of a turn, and the reply that is made of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 from firstline.v1.common_pb2 import CONFIDENCE_UNSPECIFIED, OUTAGE_LLM, ROLE_ASSISTANT, LlmUsage
-from firstline.v1.transcript_pb2 import REPLY_KIND_ANSWER, Inspection, Message
+from firstline.v1.retriever_pb2 import RetrieveResponse
+from firstline.v1.transcript_pb2 import REPLY_KIND_ANSWER, Citation, Inspection, Message
 from firstline_orchestrator.deciding.decide import decide
 from firstline_orchestrator.deciding.decision import Decision
 from firstline_orchestrator.deciding.evidence import Evidence, Writer
 from firstline_orchestrator.deciding.understanding import Understanding
+from firstline_orchestrator.memory.state import Source
+from firstline_orchestrator.turn.gather import keeping
 from firstline_orchestrator.turn.turn import Turn
 from firstline_orchestrator.turn.write import Written
+
+RECORDED_PASSAGES = 5
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ class Outcome:
                 acts=sorted(self.understanding.acts),
                 topics=[match.name for match in reading.topics],
                 tool_results=evidence.tool_results,
-                retrieval=search,
+                retrieval=search and _recorded(search, self.decision.citations),
                 timings=self.turn.timings,
                 condensed_by_llm=reading.by_llm,
                 answered_by_llm=written.verdict is Writer.READY,
@@ -89,3 +95,10 @@ class Outcome:
                 usage=self.usage,
             ),
         )
+
+
+def _recorded(search: RetrieveResponse, citations: Sequence[Citation]) -> RetrieveResponse:
+    """A search looks deep for choices. Its best passages and those that were shown are enough to explain the turn."""
+    cited = set(map(Source.of, citations))
+    kept = (each for at, each in enumerate(search.passages) if at < RECORDED_PASSAGES or Source.of(each) in cited)
+    return keeping(search, kept)

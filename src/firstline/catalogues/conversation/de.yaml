@@ -11,12 +11,14 @@ identity_agent_company: Ich bin {agent}, der automatische Assistent von {company
 invite: Ich kann aus dem Hilfebereich und Ihrem Konto antworten oder Sie mit unserem Team verbinden. Wobei kann ich helfen?
 ask_matter: Ich helfe gern. Was möchten Sie tun, und was passiert dabei?
 ask_matter_again: Um welche Seite oder Funktion geht es, und sehen Sie eine Fehlermeldung? Sie können auch nach unserem Team fragen.
+ask_matter_upset: Der Ärger tut mir leid. Sagen Sie mir, was nicht klappt, oder bitten Sie mich um einen Menschen.
 which: Meinen Sie {first} oder {second}?
 which_one: Welches meinen Sie?
 choices: 'Eines davon hilft vielleicht. Wählen Sie eines aus, sagen Sie mir mehr, oder fragen Sie nach unserem Team:'
 choices_nearest: 'Ich habe darauf keine direkte Antwort gefunden. Das hier kommt am nächsten. Wählen Sie eines aus, oder fragen Sie nach unserem Team:'
 choices_instead: 'Schade, dass das nicht geholfen hat. Vielleicht hilft eines davon, oder Sie fragen nach unserem Team:'
 choices_for: 'Zu „{question}“ hilft vielleicht eines davon:'
+choice_also: '(Außerdem: {headings})'
 try_instead: 'Schade, dass das nicht geholfen hat. Versuchen Sie stattdessen dies:'
 from_ticket: 'So wurde ein ähnlicher Fall gelöst:'
 nothing: Dazu habe ich keine Antwort gefunden. Sie können es anders formulieren.

@@ -10,12 +10,14 @@ identity_agent_company: I'm {agent}, the automated assistant of {company}.
 invite: I can answer from the help centre and your account, or get you a person. What can I help you with?
 ask_matter: I'm happy to help. What are you trying to do, and what happens when you try?
 ask_matter_again: Which page or feature is it about, and do you see an error message? You can also ask me for a person.
+ask_matter_upset: I'm sorry about the trouble. Tell me what is going wrong, or ask me for a person.
 which: Do you mean {first} or {second}?
 which_one: Which one do you mean?
 choices: 'One of these may help. Pick one, tell me more, or ask me for a person:'
 choices_nearest: 'I couldn''t find a direct answer to that. These come closest. Pick one, or ask me for a person:'
 choices_instead: 'Sorry that didn''t help. One of these might, or you can ask me for a person:'
 choices_for: 'As for "{question}", one of these may help:'
+choice_also: '(Also: {headings})'
 try_instead: 'Sorry that didn''t help. Here is something else to try:'
 from_ticket: 'This solved a similar case:'
 nothing: I couldn't find an answer to that. You could try putting it another way.

@@ -11,12 +11,14 @@ identity_agent_company: Soy {agent}, el asistente automático de {company}.
 invite: Puedo responder con el centro de ayuda y su cuenta, o pasarle con una persona. ¿En qué puedo ayudarle?
 ask_matter: Con gusto le ayudo. ¿Qué intenta hacer y qué ocurre al intentarlo?
 ask_matter_again: ¿De qué página o función se trata, y ve algún mensaje de error? También puede pedirme hablar con una persona.
+ask_matter_upset: Siento las molestias. Cuénteme qué falla, o pídame hablar con una persona.
 which: ¿Se refiere a {first} o a {second}?
 which_one: ¿A cuál se refiere?
 choices: 'Puede que le ayude una de estas opciones. Elija una, cuénteme más o pida hablar con una persona:'
 choices_nearest: 'No he encontrado una respuesta directa. Esto es lo más parecido. Elija una opción o pida hablar con una persona:'
 choices_instead: 'Siento que no haya servido. Quizá le ayude una de estas opciones, o puede pedir hablar con una persona:'
 choices_for: 'Sobre «{question}», puede que le ayude una de estas opciones:'
+choice_also: '(También: {headings})'
 try_instead: 'Siento que no haya servido. Puede probar esto:'
 from_ticket: 'Esto resolvió un caso parecido:'
 nothing: No he encontrado una respuesta. Puede intentar decirlo de otra forma.

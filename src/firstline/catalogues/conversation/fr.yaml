@@ -11,12 +11,14 @@ identity_agent_company: Je suis {agent}, l'assistant automatique de {company}.
 invite: Je peux répondre à partir du centre d'aide et de votre compte, ou vous passer un conseiller. Comment puis-je vous aider ?
 ask_matter: Je vais vous aider. Que cherchez-vous à faire, et que se passe-t-il ?
 ask_matter_again: De quelle page ou fonction s'agit-il, et voyez-vous un message d'erreur ? Vous pouvez aussi demander un conseiller.
+ask_matter_upset: Je suis désolé de ce désagrément. Dites-moi ce qui ne va pas, ou demandez-moi de parler à une personne.
 which: Parlez-vous de {first} ou de {second} ?
 which_one: Lequel voulez-vous dire ?
 choices: 'L''un de ces articles peut vous aider. Choisissez-en un, dites-m''en plus ou demandez un conseiller :'
 choices_nearest: 'Je n''ai pas trouvé de réponse directe. Voici les articles les plus proches. Choisissez-en un ou demandez un conseiller :'
 choices_instead: 'Désolé que cela n''ait pas aidé. Essayez l''un de ces articles, ou demandez un conseiller :'
 choices_for: 'Pour « {question} », l''un de ces articles peut vous aider :'
+choice_also: '(Voir aussi : {headings})'
 try_instead: 'Désolé que cela n''ait pas aidé. Voici autre chose à essayer :'
 from_ticket: 'Voici ce qui a résolu un cas semblable :'
 nothing: Je n'ai pas trouvé de réponse. Vous pouvez essayer de reformuler.

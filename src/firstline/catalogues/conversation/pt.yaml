@@ -11,12 +11,14 @@ identity_agent_company: Sou {agent}, o assistente automático de {company}.
 invite: Posso responder com base na central de ajuda e na sua conta, ou chamar uma pessoa. Como posso ajudar?
 ask_matter: Posso ajudar. O que você está tentando fazer e o que acontece?
 ask_matter_again: De qual página ou recurso se trata, e aparece alguma mensagem de erro? Você também pode pedir uma pessoa.
+ask_matter_upset: Lamento o transtorno. Diga-me o que não está funcionando, ou peça para falar com uma pessoa.
 which: Você quer dizer {first} ou {second}?
 which_one: Qual deles você quer dizer?
 choices: 'Uma destas opções pode ajudar. Escolha uma, conte mais ou peça uma pessoa:'
 choices_nearest: 'Não encontrei uma resposta direta. Estas são as opções mais próximas. Escolha uma ou peça uma pessoa:'
 choices_instead: 'Sinto que isso não tenha ajudado. Talvez uma destas opções ajude, ou você pode pedir uma pessoa:'
 choices_for: 'Sobre "{question}", uma destas opções pode ajudar:'
+choice_also: '(Também: {headings})'
 try_instead: 'Sinto que isso não tenha ajudado. Tente isto:'
 from_ticket: 'Isto resolveu um caso parecido:'
 nothing: Não encontrei uma resposta. Você pode tentar dizer de outra forma.

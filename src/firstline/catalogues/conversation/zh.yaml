@@ -11,12 +11,14 @@ identity_agent_company: 我是{company}的自动助手{agent}。
 invite: 我可以根据帮助中心和您的账户回答问题，也可以为您转人工。请问有什么可以帮您？
 ask_matter: 很乐意帮忙。您想做什么，遇到了什么情况？
 ask_matter_again: 是哪个页面或功能？有错误提示吗？您也可以要求转人工客服。
+ask_matter_upset: 很抱歉给您添麻烦了。请告诉我哪里出了问题，或者要求转人工。
 which: 您指的是{first}还是{second}？
 which_one: 您指的是哪一个？
 choices: 以下内容可能有帮助。请选择一项、告诉我更多信息，或要求转人工客服：
 choices_nearest: '我没有找到直接的答案。以下是最接近的内容，请选择一项，或要求转人工客服：'
 choices_instead: 抱歉没能帮上忙。以下内容或许有用，您也可以要求转人工客服：
 choices_for: 关于“{question}”，以下内容可能有帮助：
+choice_also: '（另见：{headings}）'
 try_instead: 抱歉没能帮上忙。您可以试试这个：
 from_ticket: 类似的问题是这样解决的：
 nothing: 我没有找到这个问题的答案。您可以换个说法。
