@@ -181,7 +181,7 @@ async def test_a_guest_who_signs_in_keeps_the_conversation_by_presenting_both_to
     for _ in range(2):
         await adopt(pb.AdoptConversationRequest(conversation_id=guest.id, guest_token=guest.token))
     customer.id = guest.id
-    await customer.say("I have signed in")
+    await customer.say("I have signed in. How long is the wait?")
     assert await expiries(company, guest.id) == ["never"] * 6
     with pytest.raises(errors.NotFound):
         await guest.read()
