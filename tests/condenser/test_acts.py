@@ -92,3 +92,25 @@ async def test_a_question_that_names_something_rejects_nothing(reply):
 async def test_background_does_not_turn_a_question_about_how_into_a_request(ask):
     (match,) = (await ask("The parcel came last week. How do I get my money back?")).response.topics
     assert (match.name, match.sure, match.enquiry) == ("refund_request", False, True)
+
+
+@pytest.mark.parametrize("message", ["can I sign in with a passkey, no password", "how do I print it, no colour"])
+async def test_a_denial_that_narrows_a_question_stays_in_it(reply, message):
+    understood = await reply(message)
+    assert (understood.acts, understood.questions) == (["ask"], [message])
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["I pressed the link, no luck", "I chose Forgot password, not working", "I asked for it, no reset email came"],
+)
+async def test_a_denial_that_tells_the_outcome_rejects(reply, message):
+    assert (await reply(message)).acts == ["ask", "reject"]
+
+
+@pytest.mark.parametrize(
+    ("message", "topics"),
+    [("please pass my case along to one of your staff", ["human_handoff"]), ("how do I pass a case to my staff", [])],
+)
+async def test_passing_something_on_asks_for_a_person_only_among_ours(ask, message, topics):
+    assert list((await ask(message)).topics) == topics

@@ -67,7 +67,7 @@ async def test_what_is_disavowed_is_not_searched_for_if_the_rest_stands_alone(as
 
 
 async def test_what_sounds_like_a_request_before_a_question_is_an_enquiry(ask):
-    understood = await ask("we ended our contract with the cleaners, where do I edit the rota?")
+    understood = await ask("we are ending our contract with the cleaners, where do I edit the rota?")
     assert [(match.sure, match.enquiry) for match in understood.response.topics] == [(False, True)]
 
 

@@ -1,6 +1,7 @@
 """From the classifier's scores to what a message does."""
 
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from firstline.language.dictionaries import dictionaries
@@ -48,6 +49,12 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
             overall if "ask" in acts and _may_be_a_name(part, message, classifier) else acts
             for part, acts in zip(message.parts, by_part, strict=True)
         ]
+    within_a_question: set[int] = set()
+    for place, (before, part) in enumerate(pairwise(message.parts), 1):
+        if "ask" in by_part[place - 1] and _narrows(message.own_words[before.end : part.start], part, classifier):
+            by_part[place] = {"ask"}
+            if opens_a_question(before.text):
+                within_a_question.add(part.start)
     if taken_back := max((place for place, acts in enumerate(by_part) if "withdraw" in acts), default=0):
         # What comes before "but I changed my mind" is what is taken back, unless it is a question.
         by_part = [
@@ -71,7 +78,8 @@ async def read_acts(message: Message, request: CondenseRequest, classifier: Clas
     answered = any(turn.role != ROLE_CUSTOMER for turn in request.history)
     answered = answered and request.awaited.kind != Awaited.KIND_MATTER
     tried = answered and not (moves_on or offered)
-    if tried and "reject" not in names and await _reports_failure(substance, request, classifier):
+    told = [part for part in substance if part.start not in within_a_question]
+    if tried and "reject" not in names and await _reports_failure(told, request, classifier):
         names.add("reject")
     if "reject" in names and not answered:
         names = names - {"reject"} | ({"vague"} if "no" not in names else set())
@@ -137,6 +145,13 @@ def _without_a_disavowal(asking: Sequence[Part]) -> Sequence[Part]:
     said = words(asking[1].text)
     corrects = not {"just", "only"}.isdisjoint(said[:2]) and len(said) > 3
     return asking[1:] if corrects and not lean_of(asking[1].text) else asking
+
+
+def _narrows(joint: str, part: Part, classifier: Classifier) -> bool:
+    """In "can I print it, no colour" the denial is part of the question. In "I tried it, no luck" it rejects."""
+    said = words(part.text)
+    denies = joint.strip() == "," and said[:1] in (["no"], ["not"]) and _leading(part) != "withdraw"
+    return denies and not all(word in classifier.vocabulary["reject"] | classifier.vocabulary["no"] for word in said)
 
 
 def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:
