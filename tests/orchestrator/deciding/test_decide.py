@@ -198,4 +198,4 @@ def test_choices_say_so_when_the_documents_may_not_answer_at_all(doubtful):
     search = RetrieveResponse(passages=PASSAGES, confidence=common.CONFIDENCE_WEAK, doubtful=doubtful)
     decision = decide(START, understanding, Evidence([Finding(understanding.asks[0], search)]))
     assert decision.kind == kinds.REPLY_KIND_CHOICES
-    assert ("couldn't find a direct answer" in decision.paragraphs[0]) == doubtful
+    assert ("may not cover that" in decision.paragraphs[0]) == doubtful

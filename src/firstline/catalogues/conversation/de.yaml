@@ -15,7 +15,7 @@ ask_matter_upset: Der Ärger tut mir leid. Sagen Sie mir, was nicht klappt, oder
 which: Meinen Sie {first} oder {second}?
 which_one: Welches meinen Sie?
 choices: 'Eines davon hilft vielleicht. Wählen Sie eines aus, sagen Sie mir mehr, oder fragen Sie nach unserem Team:'
-choices_nearest: 'Ich habe darauf keine direkte Antwort gefunden. Das hier kommt am nächsten. Wählen Sie eines aus, oder fragen Sie nach unserem Team:'
+choices_nearest: 'Das Hilfecenter beantwortet das vielleicht nicht. Das hier kommt am nächsten. Wählen Sie eines aus, oder fragen Sie nach unserem Team:'
 choices_instead: 'Schade, dass das nicht geholfen hat. Vielleicht hilft eines davon, oder Sie fragen nach unserem Team:'
 choices_for: 'Zu „{question}“ hilft vielleicht eines davon:'
 choice_also: '(Außerdem: {headings})'

@@ -14,7 +14,7 @@ ask_matter_upset: I'm sorry about the trouble. Tell me what is going wrong, or a
 which: Do you mean {first} or {second}?
 which_one: Which one do you mean?
 choices: 'One of these may help. Pick one, tell me more, or ask me for a person:'
-choices_nearest: 'I couldn''t find a direct answer to that. These come closest. Pick one, or ask me for a person:'
+choices_nearest: 'The help centre may not cover that. These come closest. Pick one, or ask me for a person:'
 choices_instead: 'Sorry that didn''t help. One of these might, or you can ask me for a person:'
 choices_for: 'As for "{question}", one of these may help:'
 choice_also: '(Also: {headings})'

@@ -15,7 +15,7 @@ ask_matter_upset: Siento las molestias. Cuénteme qué falla, o pídame hablar c
 which: ¿Se refiere a {first} o a {second}?
 which_one: ¿A cuál se refiere?
 choices: 'Puede que le ayude una de estas opciones. Elija una, cuénteme más o pida hablar con una persona:'
-choices_nearest: 'No he encontrado una respuesta directa. Esto es lo más parecido. Elija una opción o pida hablar con una persona:'
+choices_nearest: 'Puede que el centro de ayuda no trate eso. Esto es lo más parecido. Elija una opción o pida hablar con una persona:'
 choices_instead: 'Siento que no haya servido. Quizá le ayude una de estas opciones, o puede pedir hablar con una persona:'
 choices_for: 'Sobre «{question}», puede que le ayude una de estas opciones:'
 choice_also: '(También: {headings})'

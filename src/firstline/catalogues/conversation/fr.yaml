@@ -15,7 +15,7 @@ ask_matter_upset: Je suis désolé de ce désagrément. Dites-moi ce qui ne va p
 which: Parlez-vous de {first} ou de {second} ?
 which_one: Lequel voulez-vous dire ?
 choices: 'L''un de ces articles peut vous aider. Choisissez-en un, dites-m''en plus ou demandez un conseiller :'
-choices_nearest: 'Je n''ai pas trouvé de réponse directe. Voici les articles les plus proches. Choisissez-en un ou demandez un conseiller :'
+choices_nearest: 'Le centre d''aide ne traite peut-être pas ce point. Voici les articles les plus proches. Choisissez-en un ou demandez un conseiller :'
 choices_instead: 'Désolé que cela n''ait pas aidé. Essayez l''un de ces articles, ou demandez un conseiller :'
 choices_for: 'Pour « {question} », l''un de ces articles peut vous aider :'
 choice_also: '(Voir aussi : {headings})'

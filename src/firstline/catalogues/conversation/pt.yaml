@@ -15,7 +15,7 @@ ask_matter_upset: Lamento o transtorno. Diga-me o que não está funcionando, ou
 which: Você quer dizer {first} ou {second}?
 which_one: Qual deles você quer dizer?
 choices: 'Uma destas opções pode ajudar. Escolha uma, conte mais ou peça uma pessoa:'
-choices_nearest: 'Não encontrei uma resposta direta. Estas são as opções mais próximas. Escolha uma ou peça uma pessoa:'
+choices_nearest: 'A central de ajuda talvez não trate disso. Estas são as opções mais próximas. Escolha uma ou peça uma pessoa:'
 choices_instead: 'Sinto que isso não tenha ajudado. Talvez uma destas opções ajude, ou você pode pedir uma pessoa:'
 choices_for: 'Sobre "{question}", uma destas opções pode ajudar:'
 choice_also: '(Também: {headings})'

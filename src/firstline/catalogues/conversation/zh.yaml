@@ -15,7 +15,7 @@ ask_matter_upset: 很抱歉给您添麻烦了。请告诉我哪里出了问题�
 which: 您指的是{first}还是{second}？
 which_one: 您指的是哪一个？
 choices: 以下内容可能有帮助。请选择一项、告诉我更多信息，或要求转人工客服：
-choices_nearest: '我没有找到直接的答案。以下是最接近的内容，请选择一项，或要求转人工客服：'
+choices_nearest: '帮助中心可能没有涉及这个问题。以下是最接近的内容，请选择一项，或要求转人工客服：'
 choices_instead: 抱歉没能帮上忙。以下内容或许有用，您也可以要求转人工客服：
 choices_for: 关于“{question}”，以下内容可能有帮助：
 choice_also: '（另见：{headings}）'
