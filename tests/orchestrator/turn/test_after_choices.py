@@ -28,3 +28,9 @@ async def test_a_customer_who_is_stuck_is_not_offered_the_same_again(talk):
     reply = await talk.reply("well, what am I to do then?")
     assert reply.inspection.failed_turns == 1
     assert not [option for option in reply.options if "Windows" in option]
+
+
+async def test_a_no_before_a_question_turns_the_choices_down(talk):
+    reply = await talk.reply("nope, why is the label printer not found?")
+    assert reply.inspection.failed_turns == 1
+    assert not [option for option in reply.options if "Windows" in option]

@@ -7,7 +7,7 @@ from firstline.v1 import common_pb2 as common
 from firstline.v1.condenser_pb2 import CondenseResponse, Question
 from firstline.v1.retriever_pb2 import Passage, RetrieveResponse, Standalone, Thresholds
 from firstline_orchestrator.deciding.understanding import interpret
-from firstline_orchestrator.memory.state import Shown, Source, State
+from firstline_orchestrator.memory.state import AwaitingPick, Shown, Source, State
 from firstline_orchestrator.turn.gather import find
 from tests.orchestrator.deciding.test_decide import START
 
@@ -42,6 +42,25 @@ async def test_after_a_rejection_only_what_fits_it_is_kept(detail, kept):
     turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
     (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
     assert [passage.document_id for passage in finding.passages] == kept
+
+
+async def test_rejected_choices_take_their_further_sections_with_them_and_leave_no_article_to_go_on_in():
+    requests = []
+
+    async def retrieve(request):
+        requests.append(request)
+        return FOUND
+
+    first, further = (Source(corpus=1, document_id="printing", breadcrumb=(name,)) for name in ("Cables", "Drivers"))
+    offer = AwaitingPick(
+        options=("Cables",), question="It won't print", sources=(first,), chunk_ids=("1",), further=((further,),)
+    )
+    situation = replace(START, state=State(subject=offer.question, question=offer.question, awaiting=offer))
+    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_REJECT]), None, {})
+    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
+    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    assert list(requests[0].exclude) == [first.section, further.section]
+    assert not finding.passages
 
 
 @pytest.mark.parametrize(("last", "unnamed", "kept"), [("ink", 0, ["ink"]), ("ink", 1, []), ("jams", 0, [])])

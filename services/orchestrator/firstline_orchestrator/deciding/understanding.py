@@ -133,8 +133,8 @@ def _acts(state: State, reading: CondenseResponse) -> frozenset[Act.ValueType]:
     if isinstance(awaiting, AwaitingPick) and awaiting.sources:
         if acts == {common.ACT_YES} and len(awaiting.sources) == 1:
             return frozenset([common.ACT_PICK])
-        if acts == {common.ACT_NO}:
-            return frozenset([common.ACT_REJECT])
+        if acts - {common.ACT_ASK} == {common.ACT_NO}:
+            return acts - {common.ACT_NO} | {common.ACT_REJECT}
     if acts == {common.ACT_NO} and state.just_answered and awaiting is None:
         return frozenset([common.ACT_REJECT])
     if common.ACT_REJECT in acts and (not state.question or isinstance(awaiting, AwaitingConfirmation)):

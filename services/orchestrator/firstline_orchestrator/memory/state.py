@@ -1,5 +1,6 @@
 """What the agent keeps in mind from one turn to the next. It is stored with the conversation."""
 
+from itertools import chain
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -121,7 +122,8 @@ class State(Frozen):
 
     def rejecting(self) -> Self:
         """The state once the customer has turned down the latest answer or choices."""
-        offered = self.awaiting.sources if isinstance(self.awaiting, AwaitingPick) else ()
+        pick = self.awaiting if isinstance(self.awaiting, AwaitingPick) else None
+        offered = chain(pick.sources, *pick.further) if pick else ()
         sources = tuple(dict.fromkeys([*self.rejected, *self.shown.sources, *offered]))
         topics = tuple(dict.fromkeys([*self.rejected_topics, *self.shown.topics]))
         return self.but(rejected=sources[-MOST_REJECTED:], rejected_topics=topics, shown=Shown())

@@ -16,7 +16,7 @@ from firstline_orchestrator.deciding.situation import Situation
 from firstline_orchestrator.deciding.sureness import share_named, was_given
 from firstline_orchestrator.deciding.understanding import Ask, Understanding
 from firstline_orchestrator.deciding.wording import fingerprint, label_of
-from firstline_orchestrator.memory.state import AwaitingConfirmation, AwaitingPick, Source, State
+from firstline_orchestrator.memory.state import AwaitingConfirmation, AwaitingPick, Shown, Source, State
 from firstline_orchestrator.peers import Peers
 from firstline_orchestrator.turn.speculative_search import SpeculativeSearch
 from firstline_orchestrator.turn.turn import Turn
@@ -49,20 +49,23 @@ async def find(turn: Turn, understanding: Understanding, searches: SpeculativeSe
         request = search_request(turn.situation, understanding, ask, quoting)
         found = await turn.attempt("retrieve", _search(searches, understanding, ask, request))
         if found and quoting and understanding.rejects and (ask.leans or not understanding.reading.questions):
-            found = _worth_another_try(found, understanding, ask)
+            found = _worth_another_try(found, turn.situation.state.shown, understanding, ask)
         return Finding(ask, found)
 
     return await asyncio.gather(*map(finding, understanding.asks))
 
 
-def _worth_another_try(found: RetrieveResponse, understanding: Understanding, ask: Ask) -> RetrieveResponse:
+def _worth_another_try(
+    found: RetrieveResponse, rejected: Shown, understanding: Understanding, ask: Ask
+) -> RetrieveResponse:
     """Keeps what fits a rejection. The old subject finds passages by itself, whether or not they add anything.
 
     A passage must be strong, or speak of the detail that the customer added. In the rejected answer's own article one
-    word of the detail will do, and with no detail anything there will.
+    word of the detail will do, and with no detail anything there will. Rejected choices have no such article, since
+    they have shown the best of theirs already.
     """
     detail = ask.text if understanding.reading.questions and subject_words(ask.text) else ""
-    articles = {source.document_id for source in understanding.state.rejected}
+    articles = {source.document_id for source in rejected.sources}
 
     def adds_something(passage: Passage) -> bool:
         told = f"{label_of(passage)} {passage.text}"
