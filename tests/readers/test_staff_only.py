@@ -116,3 +116,10 @@ def test_a_condition_can_be_said_to_hold_for_everyone(page):
     text = "{% if site.beta %}New{% else %}Old{% endif %} {beta && <b>menu</b>}"
     assert "--assume site.beta" in page("a.md", text).notes[0]
     assert page("a.md", text, assume=("site.beta", "beta")).message.text == "New **menu**"
+
+
+def test_a_question_mark_in_json_is_no_condition(page):
+    data = '<script type="application/ld+json">{`\n{\n  "@type": "Question",\n  "name": "Is it free?"\n}`}</script>'
+    record = page("a.mdx", f'{data}\n\nIt is free. {{plan === "staff" ? "SECRET" : ""}}')
+    assert record.message.text == "It is free."
+    assert ["plan ===" in note for note in record.notes] == [True]

@@ -13,7 +13,11 @@ _TEMPLATE_TAG = re.compile(
     r"(?P<name>[\w-]{0,60}+)(?P<test>(?:(?!\{[%{])[^}]|(?<![%>}])\}(?!\})){0,1000}?)[-+~]?(?:[%>]\}\}?|\}\})"
 )
 _OTHER_BRANCH = ("else", "elsif", "elif", "elseif")
-_JSX_TEST = re.compile(r"""(?<![={$\\])\{(?P<test>[^{}<]{1,200}?)(?:&&|\?)\s{0,40}(?:\(\s{0,40})?[<"'\ue000]""")
+# What opens with a quoted key is JSON, whose strings may well end in a question mark.
+_JSX_TEST = re.compile(
+    r"""(?<![={$\\])\{(?!\s{0,80}+"[^"\n]{1,80}+":)"""
+    r"""(?P<test>[^{}<]{1,200}?)(?:&&|\?)\s{0,40}(?:\(\s{0,40})?[<"'\ue000]"""
+)
 _CALLOUT = re.compile(
     r"^(?P<indent>[ \t]*+)(?P<mark>:{3,}+|!!!|\?\?\?\+?|> ?(?=\[!))(?P<kind>[ \[!{]*+[\w-]++)(?P<title>.*)", re.M
 )
