@@ -110,7 +110,12 @@ async def test_a_denial_that_tells_the_outcome_rejects(reply, message):
 
 @pytest.mark.parametrize(
     ("message", "topics"),
-    [("please pass my case along to one of your staff", ["human_handoff"]), ("how do I pass a case to my staff", [])],
+    [
+        ("please pass my case along to one of your staff", ["human_handoff"]),
+        ("right. could you put us through to someone who can extend the trial?", ["human_handoff"]),
+        ("how do I pass a case to my staff", []),
+        ("how do I invite someone who can sign for me", []),
+    ],
 )
 async def test_passing_something_on_asks_for_a_person_only_among_ours(ask, message, topics):
     assert list((await ask(message)).topics) == topics
