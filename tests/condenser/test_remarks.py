@@ -75,3 +75,9 @@ async def test_an_offer_of_a_person_is_no_part_of_the_next_question(ask):
     history = ("The scanner is dead", "I couldn't find an answer. Would you like me to pass this to a person?")
     understood = await ask("it was fine until yesterday", *history, awaited=ask.awaiting("YES_OR_NO"))
     assert understood.response.standalone.question == "The scanner is dead it was fine until yesterday"
+
+
+@pytest.mark.parametrize("message", ["question about payroll", "something is off with my totals"])
+async def test_an_opening_that_names_only_a_subject_is_vague_and_still_searched_for(ask, message):
+    understood = await ask(message)
+    assert (understood.acts, understood.questions) == (["ask", "vague"], [message])

@@ -42,9 +42,10 @@ def as_a_remark(message: Message, acts: Acts, request: CondenseRequest, classifi
         return Acts([*(act for act in acts.names if act in ("greet", "withdraw")), "acknowledge"], [])
     # A trouble "with" something, or a question "about" it, is worth a search if that is anything particular.
     matter = " ".join(dropwhile(lambda word: word not in ("with", "about", "regarding"), words(message.whole.text)))
-    return (
-        None if "reject" in acts.names or any(map(is_rare, classifier.subject_words(matter))) else Acts(["vague"], [])
-    )
+    if "reject" in acts.names:
+        return None
+    particular = any(map(is_rare, classifier.subject_words(matter)))
+    return acts._replace(names=[*acts.names, "vague"]) if particular else Acts(["vague"], [])
 
 
 def _may_be_a_remark(message: Message, classifier: Classifier) -> bool:

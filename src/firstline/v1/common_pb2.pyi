@@ -99,7 +99,7 @@ class _ActEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Act.ValueType], _
     ACT_ASK: _Act.ValueType  # 1
     """Asks a question, reports a problem or makes a request, and says what about."""
     ACT_VAGUE: _Act.ValueType  # 2
-    """Wants help, and does not say with what."""
+    """Wants help, and does not say with what. Beside ACT_ASK, it names a subject and no more."""
     ACT_REJECT: _Act.ValueType  # 3
     """Says that the last answer did not work, or was not what was asked."""
     ACT_YES: _Act.ValueType  # 4
@@ -131,7 +131,7 @@ ACT_UNSPECIFIED: Act.ValueType  # 0
 ACT_ASK: Act.ValueType  # 1
 """Asks a question, reports a problem or makes a request, and says what about."""
 ACT_VAGUE: Act.ValueType  # 2
-"""Wants help, and does not say with what."""
+"""Wants help, and does not say with what. Beside ACT_ASK, it names a subject and no more."""
 ACT_REJECT: Act.ValueType  # 3
 """Says that the last answer did not work, or was not what was asked."""
 ACT_YES: Act.ValueType  # 4

@@ -199,3 +199,33 @@ def test_choices_say_so_when_the_documents_may_not_answer_at_all(doubtful):
     decision = decide(START, understanding, Evidence([Finding(understanding.asks[0], search)]))
     assert decision.kind == kinds.REPLY_KIND_CHOICES
     assert ("may not cover that" in decision.paragraphs[0]) == doubtful
+
+
+def _decided(acts, search, topics=(), situation=START):
+    reading = CondenseResponse(acts=acts, topics=topics, questions=[Question(text="q?", needs_retrieval=True)])
+    understanding = interpret(situation, reading, tools_pb2.Profile(), TOOLS)
+    return decide(situation, understanding, Evidence([Finding(understanding.asks[0], search)]))
+
+
+NEAR = {"passages": PASSAGES, "confidence": common.CONFIDENCE_WEAK}
+
+
+def test_a_bare_subject_is_asked_about_once_unless_the_documents_plainly_speak_of_it():
+    acts, doubtful = [common.ACT_ASK, common.ACT_VAGUE], RetrieveResponse(**NEAR, doubtful=True)
+    assert _decided(acts, RetrieveResponse(**NEAR)).kind == kinds.REPLY_KIND_CHOICES
+    for search in (doubtful, RetrieveResponse(confidence=common.CONFIDENCE_NONE)):
+        asked = _decided(acts, search)
+        assert (asked.kind, asked.gap, asked.state.failed_turns) == (kinds.REPLY_KIND_QUESTION, "", 0)
+    assert _decided(acts, doubtful, situation=replace(START, state=asked.state)).kind == kinds.REPLY_KIND_CHOICES
+
+
+@given(st.booleans())
+def test_choices_for_a_thing_that_no_passage_names_are_still_a_gap(unnamed):
+    decision = _decided([common.ACT_ASK], RetrieveResponse(**NEAR, doubtful=True, signals={"unnamed": unnamed}))
+    assert (decision.kind, decision.gap) == (kinds.REPLY_KIND_CHOICES, "q?" if unnamed else "")
+
+
+def test_someone_who_may_want_a_person_is_asked_whatever_else_they_may_want():
+    topics = [TopicMatch(name=name, enquiry=True) for name in ("refund_request", "human_handoff")]
+    assert _decided([common.ACT_ASK], RetrieveResponse(**NEAR), topics).kind == kinds.REPLY_KIND_QUESTION
+    assert _decided([common.ACT_ASK], RetrieveResponse(**NEAR), topics[:1]).kind == kinds.REPLY_KIND_CHOICES

@@ -63,7 +63,7 @@ async def test_rejected_choices_take_their_further_sections_with_them_and_leave_
     assert not finding.passages
 
 
-@pytest.mark.parametrize(("last", "unnamed", "kept"), [("ink", 0, ["ink"]), ("ink", 1, []), ("jams", 0, [])])
+@pytest.mark.parametrize(("last", "unnamed", "kept"), [("ink", 0, ["ink"]), ("ink", 1, ["ink"]), ("jams", 0, [])])
 async def test_a_follow_up_that_scores_badly_gets_the_last_article_only_if_it_leads_there(last, unnamed, kept):
     async def retrieve(_):
         nothing = {"confidence": common.CONFIDENCE_NONE, "signals": {"unnamed": unnamed}}

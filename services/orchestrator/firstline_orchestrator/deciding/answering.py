@@ -43,7 +43,8 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     answered = bool(decision.paragraphs) or decision.write_from is not None
     unmet = any(ask.unmet for ask in understanding.asks)
     # Choices may hold the answer to "how do I cancel a booking?", and they name a person as well.
-    enquiry = topic is not None and topic.enquiry and topic.name != "human_handoff" and not answered
+    wants_a_person = any(match.name == "human_handoff" for match in understanding.reading.topics)
+    enquiry = topic is not None and topic.enquiry and not (wants_a_person or answered)
     offer = not ((unmet and answered) or (topic and not enquiry) or evidence.writer is Writer.FOUND_NO_ANSWER)
     offered = [choices_among(_fitting(situation, understanding, finding)) if offer else [] for finding in left]
     doubtful = list(compress(left, offered))
@@ -75,7 +76,9 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
         decision = handing_off.offering_a_person(refusal, understanding)
     elif topic and not doubtful:
         decision = handing_off.offering_a_person(decision, understanding, "offer_instead", topic.name)
-    return _counted(situation, understanding, evidence, decision, missed)
+    # The nearest sources are offered for a thing that none of them names, but the documentation still lacks it.
+    unnamed = [each for each in doubtful if each.search and each.search.signals.get("unnamed")]
+    return _counted(situation, understanding, evidence, decision, [*missed, *unnamed])
 
 
 def _on_the_subject(understanding: Understanding, evidence: Evidence) -> State:

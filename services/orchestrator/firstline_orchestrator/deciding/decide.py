@@ -68,7 +68,7 @@ def _reply(situation: Situation, understanding: Understanding, evidence: Evidenc
         question = voice.say("which", first=inert(options[0]), second=inert(options[1]))
         why = "The message could be about either of two things."
         return Decision(kinds.REPLY_KIND_QUESTION, why, state.but(awaiting=awaiting), [question])
-    if understanding.asks or understanding.look_ups:
+    if (understanding.asks or understanding.look_ups) and not _too_vague(understanding, evidence):
         return answering.answer(situation, understanding, evidence)
     if common.ACT_VAGUE in understanding.acts:
         again = isinstance(state.awaiting, AwaitingMatter)
@@ -78,6 +78,14 @@ def _reply(situation: Situation, understanding: Understanding, evidence: Evidenc
         why = "The message does not say what it is about."
         return Decision(kinds.REPLY_KIND_QUESTION, why, state.but(awaiting=AwaitingMatter()), [question])
     return _small_talk(situation, understanding)
+
+
+def _too_vague(understanding: Understanding, evidence: Evidence) -> bool:
+    """A message that names only its subject is asked about once, unless the documents plainly speak of that."""
+    if common.ACT_VAGUE not in understanding.acts or isinstance(understanding.state.awaiting, AwaitingMatter):
+        return False
+    unclear = all(each.search and (each.search.doubtful or not each.passages) for each in evidence.findings)
+    return unclear and not (understanding.look_ups or understanding.handoff_topic)
 
 
 def _small_talk(situation: Situation, understanding: Understanding) -> Decision:

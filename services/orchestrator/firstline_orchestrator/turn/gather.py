@@ -60,9 +60,8 @@ def _worth_another_try(
 ) -> RetrieveResponse:
     """Keeps what fits a rejection. The old subject finds passages by itself, whether or not they add anything.
 
-    A passage must be strong, or speak of the detail that the customer added. In the rejected answer's own article one
-    word of the detail will do, and with no detail anything there will. Rejected choices have no such article, since
-    they have shown the best of theirs already.
+    A passage must be strong, or speak of the detail that the customer added. With no detail, the rest of the rejected
+    answer's article will do. Rejected choices have no such rest, since they have shown the best of theirs already.
     """
     detail = ask.text if understanding.reading.questions and subject_words(ask.text) else ""
     articles = {source.document_id for source in rejected.sources}
@@ -71,10 +70,7 @@ def _worth_another_try(
         told = f"{label_of(passage)} {passage.text}"
         if passage.score >= found.thresholds.strong or set(platforms_in(detail)) & set(platforms_in(told)):
             return True
-        share = share_named(detail, told)
-        if passage.document_id in articles:
-            return share > 0 or not detail
-        return share >= 0.5 and not found.doubtful
+        return share_named(detail, told) > 0 if detail else passage.document_id in articles
 
     return keeping(found, filter(adds_something, found.passages))
 
@@ -135,7 +131,7 @@ def _from_the_last_article(found: RetrieveResponse, state: State) -> RetrieveRes
     """A follow-up names too little to score well. If it leads back to the last reply's article, that is the nearest."""
     offered = state.awaiting.sources if isinstance(state.awaiting, AwaitingPick) else ()
     article = found.passages[0].document_id
-    if found.signals.get("unnamed") or article not in (each.document_id for each in offered or state.shown.sources):
+    if article not in (each.document_id for each in offered or state.shown.sources):
         return None
     nearest = keeping(found, [each for each in found.passages if each.document_id == article][: choices.MOST_CHOICES])
     nearest.confidence, nearest.doubtful = common.CONFIDENCE_WEAK, True
