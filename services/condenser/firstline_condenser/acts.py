@@ -151,7 +151,7 @@ def _narrows(joint: str, part: Part, classifier: Classifier) -> bool:
     """In "can I print it, no colour" the denial is part of the question. In "I tried it, no luck" it rejects."""
     said = words(part.text)
     denies = joint.strip() == "," and said[:1] in (["no"], ["not"]) and _leading(part) != "withdraw"
-    return denies and not all(word in classifier.vocabulary["reject"] | classifier.vocabulary["no"] for word in said)
+    return denies and not (classifier.vocabulary["reject"] | classifier.vocabulary["no"]).issuperset(said)
 
 
 def _acts_of(piece: Scored, classifier: Classifier) -> set[str]:

@@ -40,10 +40,10 @@ def as_a_remark(message: Message, acts: Acts, request: CondenseRequest, classifi
         return None
     if opening < 0.5 and any(turn.role != ROLE_CUSTOMER for turn in request.history):
         return Acts([*(act for act in acts.names if act in ("greet", "withdraw")), "acknowledge"], [])
-    # A trouble "with" something, or a question "about" it, is worth a search if that is anything particular.
-    matter = " ".join(dropwhile(lambda word: word not in ("with", "about", "regarding"), words(message.whole.text)))
     if "reject" in acts.names:
         return None
+    # A trouble "with" something, or a question "about" it, is worth a search if that is anything particular.
+    matter = " ".join(dropwhile(lambda word: word not in ("with", "about", "regarding"), words(message.whole.text)))
     particular = any(map(is_rare, classifier.subject_words(matter)))
     return acts._replace(names=[*acts.names, "vague"]) if particular else Acts(["vague"], [])
 

@@ -143,16 +143,20 @@ def test_the_first_reason_in_order_names_the_handoff(names, random):
     assert decision.handoff.reason == next((f"policy:{name}" for name in order if name in names), "explicit_request")
 
 
+def decided_on(reading, *searches, situation=START):
+    understanding = interpret(situation, reading, tools_pb2.Profile(), TOOLS)
+    return decide(situation, understanding, Evidence(list(map(Finding, understanding.asks, searches))))
+
+
 def decided(reading, *found):
     """Each question's search finds those passages, and is weak if there are any."""
-    understanding = interpret(START, reading, tools_pb2.Profile(), TOOLS)
     searches = [RetrieveResponse(passages=each, confidence=common.CONFIDENCE_WEAK if each else 0) for each in found]
-    return decide(START, understanding, Evidence(list(map(Finding, understanding.asks, searches))))
+    return decided_on(reading, *searches)
 
 
-def asking(*texts, **fields):
+def asking(*texts, acts=(common.ACT_ASK,), **fields):
     questions = [Question(text=text, needs_retrieval=True) for text in texts]
-    return CondenseResponse(acts=[common.ACT_ASK], questions=questions, **fields)
+    return CondenseResponse(acts=acts, questions=questions, **fields)
 
 
 def test_two_doubtful_questions_share_the_choices():
@@ -193,39 +197,31 @@ def test_the_innermost_heading_that_names_a_device_says_whom_a_passage_fits():
 
 @given(st.booleans())
 def test_choices_say_so_when_the_documents_may_not_answer_at_all(doubtful):
-    reading = CondenseResponse(acts=[common.ACT_ASK], questions=[Question(text="q?", needs_retrieval=True)])
-    understanding = interpret(START, reading, tools_pb2.Profile(), TOOLS)
     search = RetrieveResponse(passages=PASSAGES, confidence=common.CONFIDENCE_WEAK, doubtful=doubtful)
-    decision = decide(START, understanding, Evidence([Finding(understanding.asks[0], search)]))
+    decision = decided_on(asking("q?"), search)
     assert decision.kind == kinds.REPLY_KIND_CHOICES
     assert ("may not cover that" in decision.paragraphs[0]) == doubtful
-
-
-def _decided(acts, search, topics=(), situation=START):
-    reading = CondenseResponse(acts=acts, topics=topics, questions=[Question(text="q?", needs_retrieval=True)])
-    understanding = interpret(situation, reading, tools_pb2.Profile(), TOOLS)
-    return decide(situation, understanding, Evidence([Finding(understanding.asks[0], search)]))
 
 
 NEAR = {"passages": PASSAGES, "confidence": common.CONFIDENCE_WEAK}
 
 
 def test_a_bare_subject_is_asked_about_once_unless_the_documents_plainly_speak_of_it():
-    acts, doubtful = [common.ACT_ASK, common.ACT_VAGUE], RetrieveResponse(**NEAR, doubtful=True)
-    assert _decided(acts, RetrieveResponse(**NEAR)).kind == kinds.REPLY_KIND_CHOICES
+    bare, doubtful = asking("q?", acts=[common.ACT_ASK, common.ACT_VAGUE]), RetrieveResponse(**NEAR, doubtful=True)
+    assert decided_on(bare, RetrieveResponse(**NEAR)).kind == kinds.REPLY_KIND_CHOICES
     for search in (doubtful, RetrieveResponse(confidence=common.CONFIDENCE_NONE)):
-        asked = _decided(acts, search)
+        asked = decided_on(bare, search)
         assert (asked.kind, asked.gap, asked.state.failed_turns) == (kinds.REPLY_KIND_QUESTION, "", 0)
-    assert _decided(acts, doubtful, situation=replace(START, state=asked.state)).kind == kinds.REPLY_KIND_CHOICES
+    assert decided_on(bare, doubtful, situation=replace(START, state=asked.state)).kind == kinds.REPLY_KIND_CHOICES
 
 
 @given(st.booleans())
 def test_choices_for_a_thing_that_no_passage_names_are_still_a_gap(unnamed):
-    decision = _decided([common.ACT_ASK], RetrieveResponse(**NEAR, doubtful=True, signals={"unnamed": unnamed}))
+    decision = decided_on(asking("q?"), RetrieveResponse(**NEAR, doubtful=True, signals={"unnamed": unnamed}))
     assert (decision.kind, decision.gap) == (kinds.REPLY_KIND_CHOICES, "q?" if unnamed else "")
 
 
 def test_someone_who_may_want_a_person_is_asked_whatever_else_they_may_want():
     topics = [TopicMatch(name=name, enquiry=True) for name in ("refund_request", "human_handoff")]
-    assert _decided([common.ACT_ASK], RetrieveResponse(**NEAR), topics).kind == kinds.REPLY_KIND_QUESTION
-    assert _decided([common.ACT_ASK], RetrieveResponse(**NEAR), topics[:1]).kind == kinds.REPLY_KIND_CHOICES
+    assert decided(asking("q?", topics=topics), PASSAGES).kind == kinds.REPLY_KIND_QUESTION
+    assert decided(asking("q?", topics=topics[:1]), PASSAGES).kind == kinds.REPLY_KIND_CHOICES

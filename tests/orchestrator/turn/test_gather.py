@@ -22,6 +22,13 @@ FOUND = RetrieveResponse(
 )
 
 
+async def finding_for(situation, reading, retrieve):
+    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
+    understanding = interpret(situation, reading, None, {})
+    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    return finding
+
+
 @pytest.mark.parametrize(
     ("detail", "kept"),
     [
@@ -38,9 +45,7 @@ async def test_after_a_rejection_only_what_fits_it_is_kept(detail, kept):
     shown = Shown(sources=(Source(corpus=1, document_id="printing", breadcrumb=("Cables",)),))
     situation = replace(START, state=State(subject="It won't print", question="It won't print", shown=shown))
     questions = [Question(text=detail, needs_retrieval=True)] if detail else []
-    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_REJECT], questions=questions), None, {})
-    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
-    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    finding = await finding_for(situation, CondenseResponse(acts=[common.ACT_REJECT], questions=questions), retrieve)
     assert [passage.document_id for passage in finding.passages] == kept
 
 
@@ -56,9 +61,7 @@ async def test_rejected_choices_take_their_further_sections_with_them_and_leave_
         options=("Cables",), question="It won't print", sources=(first,), chunk_ids=("1",), further=((further,),)
     )
     situation = replace(START, state=State(subject=offer.question, question=offer.question, awaiting=offer))
-    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_REJECT]), None, {})
-    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
-    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    finding = await finding_for(situation, CondenseResponse(acts=[common.ACT_REJECT]), retrieve)
     assert list(requests[0].exclude) == [first.section, further.section]
     assert not finding.passages
 
@@ -71,8 +74,6 @@ async def test_a_follow_up_that_scores_badly_gets_the_last_article_only_if_it_le
 
     situation = replace(START, state=State(shown=Shown(sources=(Source(corpus=1, document_id=last, breadcrumb=()),))))
     question = Question(text="when?", standalone=Standalone(question="Ink when?", lean=1), needs_retrieval=True)
-    understanding = interpret(situation, CondenseResponse(acts=[common.ACT_ASK], questions=[question]), None, {})
-    turn = SimpleNamespace(situation=situation, attempt=lambda _, search: search)
-    (finding,) = await find(turn, understanding, SimpleNamespace(retrieve=retrieve), quoting=True)
+    finding = await finding_for(situation, CondenseResponse(acts=[common.ACT_ASK], questions=[question]), retrieve)
     assert [passage.document_id for passage in finding.passages] == kept
     assert (finding.search.doubtful, finding.sure) == (bool(kept), False)

@@ -22,6 +22,7 @@ from firstline_orchestrator.deciding.sureness import is_second_best, is_sure
 from firstline_orchestrator.deciding.understanding import QUESTION_LENGTH, Understanding
 from firstline_orchestrator.memory.records import clipped
 from firstline_orchestrator.memory.state import AwaitingConsent, AwaitingPick, Shown, Source, State
+from firstline_orchestrator.reasons import ASKS_FOR_A_PERSON
 
 # An LLM reads this many passages for each question.
 READ_BY_THE_LLM = 5
@@ -43,7 +44,7 @@ def answer(situation: Situation, understanding: Understanding, evidence: Evidenc
     answered = bool(decision.paragraphs) or decision.write_from is not None
     unmet = any(ask.unmet for ask in understanding.asks)
     # Choices may hold the answer to "how do I cancel a booking?", and they name a person as well.
-    wants_a_person = any(match.name == "human_handoff" for match in understanding.reading.topics)
+    wants_a_person = any(match.name == ASKS_FOR_A_PERSON for match in understanding.reading.topics)
     enquiry = topic is not None and topic.enquiry and not (wants_a_person or answered)
     offer = not ((unmet and answered) or (topic and not enquiry) or evidence.writer is Writer.FOUND_NO_ANSWER)
     offered = [choices_among(_fitting(situation, understanding, finding)) if offer else [] for finding in left]
