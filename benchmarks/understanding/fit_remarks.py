@@ -1,4 +1,4 @@
-"""Fits the two wording models that find a remark, and tell whether it opens a subject or closes one.
+"""Fits the condenser's wording models: a remark, whether it opens a subject or closes one, and a plan given up.
 
     python -m benchmarks.understanding.fit_remarks [--write]
 
@@ -9,8 +9,9 @@ centres. Without --write, the whole condenser is scored on remarks that were lef
 import argparse
 import asyncio
 import json
+import random
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
 
@@ -24,7 +25,7 @@ from firstline.text.asking import is_question
 from firstline.text.wording import BIAS
 from firstline.v1.common_pb2 import ACT_ASK, ACT_REJECT, ACT_VAGUE, ROLE_ASSISTANT, ROLE_CUSTOMER, Turn
 from firstline.v1.condenser_pb2 import CondenseRequest, CondenseResponse
-from firstline_condenser import remarks
+from firstline_condenser import former_plans, remarks
 from firstline_condenser.classifier.labelled import read_examples
 from firstline_condenser.classifier.wording import normalise
 from firstline_condenser.settings import UnderstandingSettings
@@ -40,13 +41,15 @@ LEAD_INS = (
     "i have a question about how to", "hi there. i need some information on how to", "having an issue, i cannot",
     "need assistance with how to", "good morning, i am here to", "explain how to", "i need to know more about how to",
 )  # fmt: skip
+# Each opening of a plan is fitted with this many aims after it.
+AIMS_AN_OPENING = 30
 HISTORY = Turn(role=ROLE_CUSTOMER, text="How do I set this up?"), Turn(role=ROLE_ASSISTANT, text="Open Settings.")
 
 
 def labelled(name: str) -> Iterator[tuple[str, str]]:
     kind = ""
     for line in Path(__file__).with_name(name).read_text().splitlines():
-        if line[1:-1] in KINDS:
+        if line.startswith("[") and line.endswith("]"):
             kind = line[1:-1]
         elif line and not line.startswith("#"):
             yield line, kind
@@ -62,20 +65,39 @@ def examples() -> Iterator[tuple[str, str, int]]:
         elif labels & {"vague", "acknowledge", "goodbye", "thank"} and "yes" not in labels:
             yield text, "opening" if "vague" in labels else "closing", 1
     lead_ins = cycle(LEAD_INS)
-    lines = (line for file in sorted(CONVERSATIONS.rglob("*.txt")) for line in file.read_text().splitlines())
-    for message in dict.fromkeys(line.lstrip(f"{GOES_ON}+").rpartition("=")[0] for line in lines if line[0] != "<"):
+    for message in messages():
         if not is_question(message):
             yield message, "asking", 1
-        elif (aim := message.lower().removeprefix("how do i ")) != message.lower():
-            yield f"{next(lead_ins)} {aim.rstrip('?')}", "asking", 1
+        elif aim := aim_of(message):
+            yield f"{next(lead_ins)} {aim}", "asking", 1
 
 
-def fit(rows: Sequence[tuple[str, bool, int]]) -> dict[str, float]:
+def plans() -> Iterator[tuple[str, bool, int]]:
+    """The same aims follow both kinds of opening, so only the opening can tell them apart."""
+    aims, chance = list(filter(None, map(aim_of, messages()))), random.Random(0)
+    for opening, kind in labelled("former_plans.txt"):
+        yield from (
+            (f"{opening} {aim}", kind == "given up", LOOK_ALIKE_COUNTS) for aim in chance.sample(aims, AIMS_AN_OPENING)
+        )
+    yield from ((message, False, 1) for message in messages() if not is_question(message))
+
+
+def messages() -> list[str]:
+    lines = (line for file in sorted(CONVERSATIONS.rglob("*.txt")) for line in file.read_text().splitlines())
+    return list(dict.fromkeys(line.lstrip(f"{GOES_ON}+").rpartition("=")[0] for line in lines if line[0] != "<"))
+
+
+def aim_of(message: str) -> str:
+    before, _, aim = message.lower().partition("how do i ")
+    return "" if before else aim.rstrip("?")
+
+
+def fit(
+    rows: Sequence[tuple[str, bool, int]], features: Callable[[str], set[str]] = remarks.features
+) -> dict[str, float]:
     texts, outcomes, counts = zip(*rows, strict=True)
     pattern = UnderstandingSettings().order_ref_pattern
-    vectorizer = CountVectorizer(
-        analyzer=lambda text: remarks.features(normalise(text, pattern)), min_df=LEAST_EXAMPLES
-    )
+    vectorizer = CountVectorizer(analyzer=lambda text: features(normalise(text, pattern)), min_df=LEAST_EXAMPLES)
     model = LogisticRegression(C=2, max_iter=500)
     model.fit(vectorizer.fit_transform(texts), outcomes, counts)
     weights = zip(vectorizer.get_feature_names_out(), model.coef_[0].round(2).tolist(), strict=True)
@@ -106,6 +128,7 @@ def write() -> None:
     models = {
         "remark": fit([(text, kind != "asking", count) for text, kind, count in rows]),
         "opening": fit([(text, kind == "opening", count) for text, kind, count in rows if kind != "asking"]),
+        "former_plan": fit(list(plans()), former_plans.features),
     }
     for name, weights in models.items():
         text = json.dumps(weights, ensure_ascii=False, indent=0, sort_keys=True)

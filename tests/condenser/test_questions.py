@@ -35,7 +35,15 @@ async def test_one_question_in_several_sentences_stays_whole(ask, message):
 
 
 @pytest.mark.parametrize(
-    "plan", ["I was going to merge two boards but", "we were about to rotate the keys, but actually"]
+    "plan",
+    [
+        "I was going to merge two boards but",
+        "we were about to rotate the keys, but actually",
+        "we were planning to close our merchant account, but",
+        "I meant to dispute the duplicate charge, but instead",
+        "I was thinking of asking for my money back but",
+        "I almost cancelled the family plan, but",
+    ],
 )
 async def test_a_plan_that_was_given_up_is_left_out_of_the_question(ask, plan):
     assert (await ask(f"{plan} how do I download an invoice?")).questions == ["how do I download an invoice?"]
@@ -48,6 +56,9 @@ async def test_a_plan_that_was_given_up_is_left_out_of_the_question(ask, plan):
         "I was going to merge two boards but the button doesn't work, where is the error log?",
         "I was planning a trip to Peru, does the card work abroad?",
         "I'm going to import from Trello but how do I keep the labels?",
+        "We had a yearly plan but where are the old invoices kept?",
+        "I edited my newsletter template but where is the preview button?",
+        "I was going through my orders but where is the date filter?",
     ],
 )
 async def test_a_plan_that_still_holds_stays_in_the_question(ask, message):

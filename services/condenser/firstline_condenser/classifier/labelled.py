@@ -17,9 +17,9 @@ LOOKUPS = ("lookup_order", "list_recent_orders", "lookup_subscription")
 # A pick and a supplied detail are told by what was awaited, so they have no examples.
 LEARNED_ACTS = tuple(name for name in ACTS if name not in ("pick", "supply"))
 # In order: a mail's legal footer, a request that the agent change something, a person-only matter put as a question
-# about how or whether, a question about the order under discussion that does not mention an order, what the
-# customer had meant to do, words that announce another subject, and what the customer will do next.
-MARKS = ("footer", "change", "enquiry", "same_order", "former_plan", "new_subject", "next_step")
+# about how or whether, a question about the order under discussion that does not mention an order, words that
+# announce another subject, and what the customer will do next.
+MARKS = ("footer", "change", "enquiry", "same_order", "new_subject", "next_step")
 LABELS = (*INTENTS, *SENTIMENTS, *LOOKUPS, *LEARNED_ACTS, *MARKS)
 
 BUILT_IN = sorted((Path(__file__).parent / "examples").glob("*.txt"))
