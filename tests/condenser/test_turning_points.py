@@ -103,3 +103,26 @@ async def test_asking_what_is_left_to_do_rejects_the_last_answer(reply, message)
     understood = await reply(message)
     assert "reject" in understood.acts
     assert understood.questions == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "no plans to close my savings account, I only want the interest rate",
+        "I've called off the dispute with my bank",
+        "almost deleted my account, but I'm keeping it",
+        "I did want to be reimbursed, though I've let that go now. What's the daily limit?",
+    ],
+)
+async def test_a_request_that_is_called_off_is_never_sure(ask, message):
+    assert not any(match.sure for match in (await ask(message)).response.topics)
+
+
+@pytest.mark.parametrize("message", ["I want my money back", "no more bots, get me a human", "Delete my account"])
+async def test_a_request_that_stands_is_sure(ask, message):
+    assert any(match.sure for match in (await ask(message)).response.topics)
+
+
+async def test_a_request_that_only_sounds_called_off_is_still_caught(ask):
+    understood = await ask("I wanted a refund last week and I still want my money back")
+    assert [match.name for match in understood.response.topics] == ["refund_request"]

@@ -1,7 +1,7 @@
 """Finds a clause that tells what the customer had meant to do, such as "I was going to merge them".
 
 The plan can be anything, so its meaning is no guide, and a logistic model reads how the clause opens.
-`benchmarks.understanding.fit_remarks` fits it.
+`benchmarks.understanding.fit_wording` fits it.
 """
 
 from itertools import pairwise
@@ -11,6 +11,8 @@ from firstline_condenser.classifier.wording import words
 
 # The plan itself has begun by the end of this many words.
 OPENING_WORDS = 6
+# A wish in the past tense, such as "I wanted to", may still hold, and has a chance near a half.
+GIVEN_UP_FROM = 0.75
 
 
 def features(tidied: str) -> set[str]:
@@ -19,4 +21,4 @@ def features(tidied: str) -> set[str]:
 
 
 def tells_a_former_plan(tidied: str) -> bool:
-    return chance(features(tidied), weights_of("former_plan", __package__)) >= 0.5
+    return chance(features(tidied), weights_of("former_plan", __package__)) >= GIVEN_UP_FROM

@@ -1,7 +1,7 @@
 """Finds a statement that leaves nothing to search for, such as "the code came through" or "I have two questions".
 
 It can name anything, so its meaning is no guide, and two logistic models read its wording: whether it is such a
-remark, and whether it opens a subject or closes one. `benchmarks.understanding.fit_remarks` fits them.
+remark, and whether it opens a subject or closes one. `benchmarks.understanding.fit_wording` fits them.
 """
 
 from itertools import dropwhile, pairwise

@@ -11,6 +11,7 @@ from firstline_condenser.classifier.model import Scored
 from firstline_condenser.classifier.wording import opens_a_question, words
 from firstline_condenser.message import Message, Part
 from firstline_condenser.settings import UnderstandingSettings
+from firstline_condenser.topics.calling_off import may_call_off
 
 # What "cancel it" asks for depends on what "it" is.
 _ACTS_ON_IT = re.compile(
@@ -52,6 +53,9 @@ def person_only(
         # What only sounds like a request may be the background to a question.
         for match in matches:
             match.enquiry = not match.sure
+    if matches and may_call_off(message.whole.text):
+        for match in matches:
+            match.sure = False
     return matches
 
 

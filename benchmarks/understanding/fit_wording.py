@@ -1,6 +1,6 @@
-"""Fits the condenser's wording models: a remark, whether it opens a subject or closes one, and a plan given up.
+"""Fits the condenser's wording models: of remarks, of plans that are given up and of requests that are called off.
 
-    python -m benchmarks.understanding.fit_remarks [--write]
+    python -m benchmarks.understanding.fit_wording [--write]
 
 The examples beside this file are joined by the classifier's own, and by the statements that customers make to the help
 centres. Without --write, the whole condenser is scored on remarks that were left out.
@@ -26,9 +26,10 @@ from firstline.text.wording import BIAS
 from firstline.v1.common_pb2 import ACT_ASK, ACT_REJECT, ACT_VAGUE, ROLE_ASSISTANT, ROLE_CUSTOMER, Turn
 from firstline.v1.condenser_pb2 import CondenseRequest, CondenseResponse
 from firstline_condenser import former_plans, remarks
-from firstline_condenser.classifier.labelled import read_examples
+from firstline_condenser.classifier.labelled import PERSON_ONLY, read_examples
 from firstline_condenser.classifier.wording import normalise
 from firstline_condenser.settings import UnderstandingSettings
+from firstline_condenser.topics import calling_off
 
 KINDS = ("closing", "opening", "asking")
 # A statement that was written to look like a remark counts this many times.
@@ -43,6 +44,7 @@ LEAD_INS = (
 )  # fmt: skip
 # Each opening of a plan is fitted with this many aims after it.
 AIMS_AN_OPENING = 30
+GIVEN_UP = {"given up": [True], "holds": [False], "either": [True, False]}
 HISTORY = Turn(role=ROLE_CUSTOMER, text="How do I set this up?"), Turn(role=ROLE_ASSISTANT, text="Open Settings.")
 
 
@@ -76,10 +78,16 @@ def plans() -> Iterator[tuple[str, bool, int]]:
     """The same aims follow both kinds of opening, so only the opening can tell them apart."""
     aims, chance = list(filter(None, map(aim_of, messages()))), random.Random(0)
     for opening, kind in labelled("former_plans.txt"):
-        yield from (
-            (f"{opening} {aim}", kind == "given up", LOOK_ALIKE_COUNTS) for aim in chance.sample(aims, AIMS_AN_OPENING)
-        )
+        for place, aim in enumerate(chance.sample(aims, AIMS_AN_OPENING)):
+            # People often leave the "I" out.
+            text = f"{opening if place % 3 else opening.removeprefix('i ')} {aim}"
+            yield from ((text, outcome, LOOK_ALIKE_COUNTS) for outcome in GIVEN_UP[kind])
     yield from ((message, False, 1) for message in messages() if not is_question(message))
+
+
+def requests() -> Iterator[tuple[str, bool, int]]:
+    yield from ((text, kind == "called off", LOOK_ALIKE_COUNTS) for text, kind in labelled("called_off.txt"))
+    yield from ((text, False, 1) for text, labels in read_examples(None) if not labels.isdisjoint(PERSON_ONLY))
 
 
 def messages() -> list[str]:
@@ -129,6 +137,7 @@ def write() -> None:
         "remark": fit([(text, kind != "asking", count) for text, kind, count in rows]),
         "opening": fit([(text, kind == "opening", count) for text, kind, count in rows if kind != "asking"]),
         "former_plan": fit(list(plans()), former_plans.features),
+        "called_off": fit(list(requests()), calling_off.features),
     }
     for name, weights in models.items():
         text = json.dumps(weights, ensure_ascii=False, indent=0, sort_keys=True)
