@@ -76,13 +76,14 @@ def examples() -> Iterator[tuple[str, str, int]]:
 
 def plans() -> Iterator[tuple[str, bool, int]]:
     """The same aims follow both kinds of opening, so only the opening can tell them apart."""
-    aims, chance = list(filter(None, map(aim_of, messages()))), random.Random(0)
+    written = messages()
+    aims, chance = list(filter(None, map(aim_of, written))), random.Random(0)
     for opening, kind in labelled("former_plans.txt"):
         for place, aim in enumerate(chance.sample(aims, AIMS_AN_OPENING)):
             # People often leave the "I" out.
             text = f"{opening if place % 3 else opening.removeprefix('i ')} {aim}"
             yield from ((text, outcome, LOOK_ALIKE_COUNTS) for outcome in GIVEN_UP[kind])
-    yield from ((message, False, 1) for message in messages() if not is_question(message))
+    yield from ((message, False, 1) for message in written if not is_question(message))
 
 
 def requests() -> Iterator[tuple[str, bool, int]]:

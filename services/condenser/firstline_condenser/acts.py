@@ -129,7 +129,7 @@ def _affirms(part: Part, harmless: frozenset[str], proposal: Collection[str], le
 
 def _without_a_former_plan(asking: Sequence[Part], message: Message, least: float) -> Sequence[Part]:
     """Leaves out "I was going to X, but" before a question that stands alone. Before a report of trouble, X holds."""
-    at = next((at for at, part in enumerate(asking) if tells_a_former_plan(part.text)), len(asking))
+    at = next((at for at, part in enumerate(asking[:-1]) if tells_a_former_plan(part.text)), len(asking))
     rest = asking[at + 1 :]
     asked = next((place for place, part in enumerate(rest) if opens_a_question(part.text)), None)
     if asked is None or opens_a_question(asking[at].text) or any(_is_trouble(part, least) for part in rest[:asked]):

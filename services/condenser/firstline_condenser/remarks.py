@@ -4,10 +4,10 @@ It can name anything, so its meaning is no guide, and two logistic models read i
 remark, and whether it opens a subject or closes one. `benchmarks.understanding.fit_wording` fits them.
 """
 
-from itertools import dropwhile, pairwise
+from itertools import dropwhile
 
 from firstline.text.identifiers import find_order_refs
-from firstline.text.wording import chance, weights_of
+from firstline.text.wording import chance, weights_of, words_and_pairs
 from firstline.v1.common_pb2 import ROLE_CUSTOMER
 from firstline.v1.condenser_pb2 import CondenseRequest
 from firstline_condenser.acts import Acts, is_rare
@@ -27,7 +27,7 @@ def features(tidied: str) -> set[str]:
     # What is still wrong mostly comes last, so the last clause's words count apart.
     last = (f">{word}" for start, end in parts(tidied)[-1:] for word in words(tidied[start:end]))
     endings = (f"-{word[-2:]}" for word in said if len(word) > 4)
-    return {*said, *map(" ".join, pairwise(["^", *said, "$"])), *last, *endings, f"#{min(len(said) // 3, 6)}"}
+    return {*words_and_pairs(said), *last, *endings, f"#{min(len(said) // 3, 6)}"}
 
 
 def as_a_remark(message: Message, acts: Acts, request: CondenseRequest, classifier: Classifier) -> Acts | None:

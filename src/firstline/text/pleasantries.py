@@ -1,9 +1,8 @@
 """Takes greetings, thanks and pleas out of a message. A cross-encoder marks a passage down for each that it lacks."""
 
-import itertools
 import re
 
-from firstline.text.wording import chance, weights_of
+from firstline.text.wording import chance, weights_of, words_and_pairs
 from firstline.text.words import words
 
 _CLAUSE_END = re.compile(r"((?<![,.;!?])[,.;!?]+(?: |$)|[，。；！？]+ ?)")
@@ -22,8 +21,7 @@ def without_pleasantries(message: str) -> str:
 
 
 def features(clause: str) -> set[str]:
-    read = ["^", *(word for word, _ in words(clause)), "$"]
-    return {*read[1:-1], *map(" ".join, itertools.pairwise(read))}
+    return words_and_pairs([word for word, _ in words(clause)])
 
 
 def _is_courtesy(clause: str) -> bool:

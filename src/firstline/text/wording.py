@@ -2,9 +2,10 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 # Every text has this feature, so its weight is the model's bias.
 BIAS = ""
@@ -14,6 +15,11 @@ BIAS = ""
 def weights_of(model: str, package: str = __package__) -> Mapping[str, float]:
     weights: dict[str, float] = json.loads(files(package).joinpath(f"{model}.json").read_bytes())
     return weights
+
+
+def words_and_pairs(words: Sequence[str]) -> set[str]:
+    """The start and the end of the text count as neighbours too."""
+    return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
 
 
 def chance(features: Iterable[str], weights: Mapping[str, float]) -> float:

@@ -1,12 +1,10 @@
-"""Finds a message that names a request only to call it off, such as "the chargeback can be dropped".
+"""Finds a message that names a request only to call it off, such as "I've called off the dispute with my bank".
 
 To an embedder that is much like the request itself, so a logistic model reads the wording.
 `benchmarks.understanding.fit_wording` fits it.
 """
 
-from itertools import pairwise
-
-from firstline.text.wording import chance, weights_of
+from firstline.text.wording import chance, weights_of, words_and_pairs
 from firstline_condenser.classifier.wording import words
 
 # To ask first costs a customer one more message, and a needless handoff leaves them waiting.
@@ -16,8 +14,7 @@ MOST_WORDS = 40
 
 
 def features(tidied: str) -> set[str]:
-    said = words(tidied)
-    return {*said, *map(" ".join, pairwise(["^", *said, "$"]))}
+    return words_and_pairs(words(tidied))
 
 
 def may_call_off(tidied: str) -> bool:

@@ -4,7 +4,6 @@ The model is a logistic regression on the sentence's wording and its embedding. 
 fits one for each embedding model that is offered, and one on wording alone for any other.
 """
 
-import itertools
 import json
 import re
 from collections.abc import Sequence
@@ -17,6 +16,7 @@ import numpy as np
 from firstline.text.screening.lexicon import is_bare_verb, is_past_form
 from firstline.text.screening.phrases import is_advice, pattern, precedes
 from firstline.text.screening.shapes import UNSPACED
+from firstline.text.wording import words_and_pairs
 
 WEIGHTS = Path(__file__).with_suffix(".json")
 WORDING_ALONE = ""
@@ -42,8 +42,7 @@ _CLASS_OF = {word: name for name, words in _CLASSES.items() for word in words.sp
 def features(text: str) -> set[str]:
     words = _WORD.findall(re.sub(r"\d+", "0", text.lower()))
     classes = ["^", *map(_class_of, words), "$"]
-    found = {*words, *classes[1:-1], *map(" ".join, itertools.pairwise(["^", *words, "$"]))}
-    found |= {*map(" ".join, itertools.pairwise(classes)), " ".join(classes[:3]), " ".join(classes[:4])}
+    found = words_and_pairs(words) | words_and_pairs(classes[1:-1]) | {" ".join(classes[:3]), " ".join(classes[:4])}
     found |= {f"-{word[-size:]}" for word in words for size in (2, 3) if len(word) > 4}
     found.add(f"LENGTH {len(words).bit_length()}")
     if len(words) > 1 and words[0] not in _CLASS_OF and is_bare_verb(words[0]):
